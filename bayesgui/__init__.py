@@ -1,0 +1,1 @@
+"""A Bayesian network editor, and its engine for scripts."""

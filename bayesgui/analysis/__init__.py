@@ -1,0 +1,1 @@
+"""Answers built on inference: questions, explanations, timelines and decisions."""

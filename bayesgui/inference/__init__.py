@@ -1,0 +1,1 @@
+"""Probabilities from a network: exact, sampled and through time."""

@@ -1,0 +1,1 @@
+"""Tables and classifiers learned from data."""

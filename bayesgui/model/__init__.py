@@ -1,0 +1,1 @@
+"""Immutable values, and the pure edits that lead from one snapshot to the next."""

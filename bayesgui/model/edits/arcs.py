@@ -1,0 +1,99 @@
+"""Adding, removing and re-timing arcs, keeping the user's numbers."""
+
+from collections.abc import Callable, Container, Iterable, Sequence
+
+from bayesgui.model.arrays import Floats, check_table_size
+from bayesgui.model.definition import Definition
+from bayesgui.model.edits.dependants import with_network
+from bayesgui.model.errors import Cycle, InvalidModel
+from bayesgui.model.network import Arc, Network
+from bayesgui.model.node import Link, Node, first_steps
+from bayesgui.model.snapshot import Model
+from bayesgui.model.tables import Numbers
+
+Prior = Callable[[str], Floats]
+"""A node's belief without evidence. The caller supplies it, since edits do no inference."""
+
+
+def check_arc(network: Network, arc: Arc) -> None:
+    """Raise what `add_arc` would, without building its table."""
+    import networkx as nx
+
+    parent, child = network[arc.parent], network[arc.child]
+    if not parent.states:
+        raise InvalidModel(f"{parent.name} is a utility node, so no arc can start from it.")
+    if arc.link in child.links:
+        raise InvalidModel(f"There is already an arc from {arc.link} to {child.name}.")
+    if not arc.lag and nx.has_path(network.graph, arc.child, arc.parent):
+        raise Cycle([arc.parent, *nx.shortest_path(network.graph, arc.child, arc.parent)[:-1]])
+    if isinstance(child.definition, Numbers):
+        check_table_size(child.name, (*child.definition.shape, len(parent.states)))
+
+
+def add_arc(model: Model, arc: Arc) -> Model:
+    """The child's table is repeated for each state of the parent, so no belief changes."""
+    network = model.network
+    check_arc(network, arc)
+    child, size = network[arc.child], len(network[arc.parent].states)
+    links = (*child.links, arc.link)
+    definitions = []
+    for step in first_steps(links):
+        definition = child.stage_at(step).definition
+        definitions.append(definition.with_parent(size) if arc.lag <= step else definition)
+    return with_network(model, network.updated(child.with_definitions(definitions, links)))
+
+
+def remove_arcs(model: Model, arcs: Iterable[Arc], prior: Prior) -> Model:
+    """Rows are averaged, weighted by the prior belief in the parent that goes."""
+    dropped: dict[str, set[Link]] = {}
+    for arc in arcs:
+        dropped.setdefault(arc.child, set()).add(arc.link)
+    nodes = (without_links(model.network[name], links, prior) for name, links in dropped.items())
+    return with_network(model, model.network.updated(*nodes))
+
+
+def without_links(node: Node, dropped: Container[Link], prior: Prior) -> Node:
+    links = [link for link in node.links if link not in dropped]
+    if len(links) == len(node.links):
+        return node
+    stages = [*map(node.stage_at, first_steps(links)[:-1]), node.stages[-1]]
+    definitions = [_averaged(stage.definition, stage.links, dropped, prior) for stage in stages]
+    return node.with_definitions(definitions, links)
+
+
+def set_lag(model: Model, arc: Arc, lag: int, prior: Prior) -> Model:
+    """The main table keeps its numbers, and so does each start table whose parents are the same."""
+    child = model.network[arc.child]
+    retimed = {link: Link(arc.parent, lag) if link == arc.link else link for link in child.links}
+    existing = {stage.links: stage.definition for stage in child.stages}
+    definitions = []
+    for step in first_steps(list(retimed.values())):
+        present = tuple(link for link in child.links if retimed[link].lag <= step)
+        absent = set(child.links) - set(present)
+        definitions.append(
+            existing.get(present) or _averaged(child.definition, child.links, absent, prior)
+        )
+    child = child.with_definitions(definitions, list(retimed.values()))
+    return with_network(model, model.network.updated(child))
+
+
+def reorder_parents(model: Model, name: str, links: Sequence[Link]) -> Model:
+    node = model.network[name]
+    if sorted(links) != sorted(node.links):
+        raise InvalidModel(f"The new order must list each parent of {name} once.")
+    definitions = [
+        stage.definition.with_parent_order(
+            [stage.links.index(x) for x in links if x in stage.links]
+        )
+        for stage in node.stages
+    ]
+    return with_network(model, model.network.updated(node.with_definitions(definitions, links)))
+
+
+def _averaged(
+    definition: Definition, links: Sequence[Link], dropped: Container[Link], prior: Prior
+) -> Definition:
+    for axis in reversed(range(len(links))):
+        if links[axis] in dropped:
+            definition = definition.without_parent(axis, prior(links[axis].name))
+    return definition

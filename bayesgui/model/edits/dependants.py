@@ -1,0 +1,66 @@
+"""The one place where everything that mentions a node or a state follows an edit."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TypeVar
+
+import numpy as np
+
+from bayesgui.model.definition import Sources
+from bayesgui.model.findings import Evidence, Finding
+from bayesgui.model.network import Network
+from bayesgui.model.observations import GAP, Observations
+from bayesgui.model.snapshot import Model
+
+T = TypeVar("T")
+
+
+def with_network(
+    model: Model,
+    network: Network,
+    renamed: Mapping[str, str] | None = None,
+    restated: Mapping[str, Sources] | None = None,
+) -> Model:
+    """The model around an edited network. What mentioned a node that is gone is dropped.
+
+    `renamed` maps old names to new ones; `restated` says where a node's states came from.
+    """
+    new_names, new_states = renamed or {}, restated or {}
+
+    def follow(by_name: Mapping[str, T]) -> dict[str, T]:
+        pairs = ((new_names.get(name, name), value) for name, value in by_name.items())
+        return {name: value for name, value in pairs if name in network}
+
+    def follow_evidence(evidence: Evidence) -> Evidence:
+        findings: dict[str, Finding | None] = dict(evidence)
+        for name in new_states.keys() & evidence.keys():
+            before, after = model.network[name], network[new_names.get(name, name)]
+            findings[name] = evidence[name].restated(before, after, new_states[name])
+        kept = follow({name: found for name, found in findings.items() if found is not None})
+        return evidence if kept == evidence else kept
+
+    tracks = dict(model.observations.tracks)
+    for name in new_states.keys() & tracks.keys():
+        sources, count = new_states[name], len(model.network[name].states)
+        moved_to = [sources.index(old) if old in sources else GAP for old in range(count)]
+        tracks[name] = np.array([*moved_to, GAP])[tracks[name]]
+    observations = Observations(follow(tracks), model.observations.steps)
+
+    diagram, target = model.diagram, model.target
+    if new_names or not model.network.names <= network.names:
+        diagram = replace(
+            diagram,
+            positions=follow(diagram.positions),
+            colours=follow(diagram.colours),
+            collapsed=frozenset(follow(dict.fromkeys(diagram.collapsed))),
+        )
+        target = next(iter(follow({target: None})), None) if target else None
+    return replace(
+        model,
+        network=network,
+        diagram=diagram,
+        evidence=follow_evidence(model.evidence),
+        scenarios={name: follow_evidence(found) for name, found in model.scenarios.items()},
+        observations=model.observations if observations == model.observations else observations,
+        target=target,
+    )

@@ -1,0 +1,52 @@
+"""Entering and retracting findings, and keeping them as scenarios."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from bayesgui.model.errors import InvalidModel
+from bayesgui.model.findings import Finding, IsNot
+from bayesgui.model.snapshot import Model
+
+
+def enter(model: Model, name: str, finding: Finding) -> Model:
+    return replace(model, evidence={**model.evidence, name: finding})
+
+
+def retract(model: Model, names: Collection[str]) -> Model:
+    return replace(model, evidence={n: f for n, f in model.evidence.items() if n not in names})
+
+
+def toggle(model: Model, name: str, finding: Finding) -> Model:
+    """Enter the finding, or retract it if it is there already."""
+    if model.evidence.get(name) == finding:
+        return retract(model, [name])
+    return enter(model, name, finding)
+
+
+def toggle_excluded(model: Model, name: str, state: str) -> Model:
+    """Rule a state out, besides those that already are, or let it back in."""
+    node, found = model.network[name], model.evidence.get(name)
+    excluded = set(found.states if isinstance(found, IsNot) else ()) ^ {state}
+    if len(excluded) == len(node.states):
+        raise InvalidModel(f"That would rule out every state of {node.label}.")
+    if not excluded:
+        return retract(model, [name])
+    return enter(model, name, IsNot(*sorted(excluded, key=node.index)))
+
+
+def save_scenario(model: Model, name: str) -> Model:
+    return replace(model, scenarios={**model.scenarios, name: model.evidence})
+
+
+def switch_to_scenario(model: Model, name: str) -> Model:
+    return replace(model, evidence=model.scenarios[name])
+
+
+def rename_scenario(model: Model, old: str, new: str) -> Model:
+    if new != old and new in model.scenarios:
+        raise InvalidModel(f"There is already a scenario called “{new}”.")
+    return replace(model, scenarios={new if n == old else n: e for n, e in model.scenarios.items()})
+
+
+def remove_scenario(model: Model, name: str) -> Model:
+    return replace(model, scenarios={n: e for n, e in model.scenarios.items() if n != name})

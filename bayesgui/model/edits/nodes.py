@@ -1,0 +1,66 @@
+"""Adding, removing, renaming and redefining nodes."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from typing import Any
+
+from bayesgui.model.building import chance, decision, utility
+from bayesgui.model.definition import Definition, Kind
+from bayesgui.model.diagram import Point
+from bayesgui.model.edits.arcs import Prior, without_links
+from bayesgui.model.edits.dependants import with_network
+from bayesgui.model.edits.diagram import move
+from bayesgui.model.node import Link, Node
+from bayesgui.model.snapshot import Model
+
+
+def blank_node(name: str, kind: Kind = Kind.CHANCE) -> Node:
+    if kind == Kind.UTILITY:
+        return utility(name, 0)
+    if kind == Kind.DECISION:
+        return decision(name, ["yes", "no"])
+    return chance(name, ["yes", "no"], [0.5, 0.5])
+
+
+def add_node(model: Model, node: Node, position: Point) -> Model:
+    model = with_network(model, model.network.with_nodes([*model.network, node]))
+    return move(model, {node.name: position})
+
+
+def remove_nodes(model: Model, names: Collection[str], prior: Prior) -> Model:
+    """Their children's rows are averaged, as when an arc is removed."""
+    gone = set(names)
+    dropped = {arc.link for arc in model.network.arcs if arc.parent in gone}
+    kept = (without_links(node, dropped, prior) for node in model.network if node.name not in gone)
+    return with_network(model, model.network.with_nodes(kept))
+
+
+def rename_nodes(model: Model, new_names: Mapping[str, str]) -> Model:
+    def renamed(node: Node) -> Node:
+        if new_names.keys().isdisjoint((node.name, *node.parents)):
+            return node
+        links = tuple(Link(new_names.get(name, name), lag) for name, lag in node.links)
+        return replace(node, name=new_names.get(node.name, node.name), links=links)
+
+    network = model.network.with_nodes(map(renamed, model.network))
+    return with_network(model, network, renamed=new_names)
+
+
+def relabel(model: Model, name: str, label: str) -> Model:
+    """Change what the card shows: the title if the node has one, else its name."""
+    if model.network[name].title:
+        return set_details(model, name, title=label)
+    return rename_nodes(model, {name: label})
+
+
+def set_details(model: Model, name: str, **details: Any) -> Model:
+    """Change a node's title, comment, spans, weight or constancy."""
+    return with_network(model, model.network.updated(replace(model.network[name], **details)))
+
+
+def define(model: Model, name: str, definition: Definition, stage: int = -1) -> Model:
+    """Give a node other numbers: its main ones, or those of an earlier stage."""
+    node = model.network[name]
+    definitions = [*node.starts, node.definition]
+    definitions[stage] = definition
+    return with_network(model, model.network.updated(node.with_definitions(definitions)))

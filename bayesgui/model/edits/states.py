@@ -1,0 +1,72 @@
+"""Editing a node's states. Numbers, evidence and scenarios follow their labels."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bayesgui.model.arrays import check_table_size
+from bayesgui.model.definition import Definition, Sources
+from bayesgui.model.edits.dependants import with_network
+from bayesgui.model.errors import InvalidModel
+from bayesgui.model.node import Node, Stage
+from bayesgui.model.snapshot import Model
+from bayesgui.model.tables import Numbers
+
+
+def add_state(model: Model, name: str, state: str) -> Model:
+    """It starts at probability 0, and each child gets uniform rows for it."""
+    states = model.network[name].states
+    return set_states(model, name, (*states, state), [*range(len(states)), None])
+
+
+def remove_state(model: Model, name: str, state: str) -> Model:
+    node = model.network[name]
+    node.index(state)
+    return keep_states(model, name, [other for other in node.states if other != state])
+
+
+def keep_states(model: Model, name: str, states: Sequence[str]) -> Model:
+    """Keep just these of the node's states, in this order."""
+    return set_states(model, name, states, [model.network[name].index(s) for s in states])
+
+
+def rename_state(model: Model, name: str, old: str, new: str) -> Model:
+    node = model.network[name]
+    states = list(node.states)
+    states[node.index(old)] = new
+    return set_states(model, name, states, range(len(states)))
+
+
+def set_states(model: Model, name: str, states: Sequence[str], sources: Sources) -> Model:
+    """Any change of states at once. `sources` has each one's old index, or None if it is new."""
+    if not states:
+        raise InvalidModel(f"{name} needs at least one state.")
+    network, sources = model.network, list(sources)
+
+    def restated(node: Node) -> Node:
+        *starts, definition = (_follow(node, stage, name, sources) for stage in node.stages)
+        if node.name != name:
+            return node.with_definitions([*starts, definition])
+        spans = tuple(None if s is None else node.spans[s] for s in sources) if node.spans else ()
+        return replace(
+            node, states=tuple(states), spans=spans, starts=tuple(starts), definition=definition
+        )
+
+    if sources == list(range(len(network[name].states))):
+        nodes = [replace(network[name], states=tuple(states))]
+    else:
+        nodes = [restated(network[affected]) for affected in {name, *network.children[name]}]
+    return with_network(model, network.updated(*nodes), restated={name: sources})
+
+
+def _follow(node: Node, stage: Stage, edited: str, sources: Sources) -> Definition:
+    definition = stage.definition
+    owners = [*(link.name for link in stage.links), node.name]
+    if isinstance(definition, Numbers):
+        sizes = zip(owners, definition.shape, strict=False)
+        check_table_size(node.name, [len(sources) if o == edited else n for o, n in sizes])
+    if node.name == edited:
+        definition = definition.with_states(sources)
+    for axis, link in enumerate(stage.links):
+        if link.name == edited:
+            definition = definition.with_parent_states(axis, sources)
+    return definition

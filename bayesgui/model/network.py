@@ -1,0 +1,194 @@
+"""A valid network of nodes."""
+
+import copy
+import math
+from collections.abc import Iterable, Iterator, KeysView, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+from bayesgui.model.arrays import check_table_size
+from bayesgui.model.definition import Kind
+from bayesgui.model.errors import Cycle, InvalidModel, UnknownName
+from bayesgui.model.node import Link, Node, Stage
+from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.tables import Numbers, Table
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class Arc(NamedTuple):
+    parent: str
+    child: str
+    lag: int = 0
+
+    @property
+    def link(self) -> Link:
+        return Link(self.parent, self.lag)
+
+
+class Network:
+    """An immutable collection of nodes whose tables fit and whose ordinary arcs form a DAG."""
+
+    def __init__(self, nodes: Iterable[Node] = (), name: str = "", comment: str = "") -> None:
+        self.name = name
+        self.comment = comment
+        self._nodes: dict[str, Node] = {}
+        for node in nodes:
+            if node.name in self._nodes:
+                raise InvalidModel(f"There is already a node called “{node.name}”.")
+            self._nodes[node.name] = node
+        for node in self:
+            self._check(node)
+        self.order = self._parents_first()
+        """The names, with each node after its parents of the same step."""
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self._nodes.values())
+
+    def __len__(self) -> int:
+        return len(self._nodes)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._nodes
+
+    def __getitem__(self, name: str) -> Node:
+        try:
+            return self._nodes[name]
+        except KeyError:
+            raise UnknownName("node", name, self._nodes) from None
+
+    def __eq__(self, other: object) -> bool:
+        return other is self or (
+            isinstance(other, Network)
+            and (self.name, self.comment, *self) == (other.name, other.comment, *other)
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.order)
+
+    def __repr__(self) -> str:
+        return f"<Network of {len(self)} nodes and {len(self.arcs)} arcs>"
+
+    @property
+    def names(self) -> KeysView[str]:
+        return self._nodes.keys()
+
+    @cached_property
+    def arcs(self) -> tuple[Arc, ...]:
+        return tuple(Arc(name, node.name, lag) for node in self for name, lag in node.links)
+
+    @cached_property
+    def children(self) -> dict[str, tuple[str, ...]]:
+        """The children of each node, through arcs of any lag."""
+        children: dict[str, dict[str, None]] = {name: {} for name in self._nodes}
+        for arc in self.arcs:
+            children[arc.parent][arc.child] = None
+        return {name: tuple(found) for name, found in children.items()}
+
+    @cached_property
+    def graph(self) -> "nx.DiGraph[str]":
+        """The arcs within one step, frozen."""
+        import networkx as nx
+
+        graph: nx.DiGraph[str] = nx.DiGraph()
+        graph.add_nodes_from(self._nodes)
+        graph.add_edges_from((parent, child) for parent, child, lag in self.arcs if not lag)
+        nx.freeze(graph)
+        return graph
+
+    @cached_property
+    def is_temporal(self) -> bool:
+        return any(node.starts for node in self)
+
+    @cached_property
+    def is_decision(self) -> bool:
+        """Whether this is an influence diagram: it has a decision or a utility node."""
+        return any(node.kind != Kind.CHANCE for node in self)
+
+    def parameter_count(self) -> int:
+        """How many independent probabilities the chance nodes hold."""
+        count = 0
+        for node in self:
+            for *_, definition in node.stages if node.kind == Kind.CHANCE else ():
+                *sizes, own = definition.shape
+                noisy = isinstance(definition, NoisyMax)
+                count += (1 + sum(sizes) - len(sizes) if noisy else math.prod(sizes)) * (own - 1)
+        return count
+
+    def with_nodes(self, nodes: Iterable[Node]) -> "Network":
+        """A network of the same name, made of other nodes."""
+        return Network(nodes, self.name, self.comment)
+
+    def updated(self, *nodes: Node) -> "Network":
+        """With each node in the place of its namesake, or else added at the end."""
+        merged = self._nodes | {node.name: node for node in nodes}
+        if not all(node.name in self and _same_role(node, self[node.name]) for node in nodes):
+            return self.with_nodes(merged.values())
+        # The graph is as it was, so what is cached about it still holds.
+        network = copy.copy(self)
+        network._nodes = merged
+        for node in nodes:
+            network._check(node)
+        return network
+
+    def describe_row(self, links: Sequence[Link], row: Sequence[int]) -> str:
+        """A combination of parent states, as in “Rain = yes, Wind = no”."""
+        pairs = zip(links, row, strict=True)
+        return ", ".join(f"{link} = {self[link.name].states[state]}" for link, state in pairs)
+
+    def _check(self, node: Node) -> None:
+        for name, lag in node.links:
+            if name not in self._nodes:
+                raise UnknownName(f"node, for a parent of {node.name},", name, self._nodes)
+            parent = self._nodes[name]
+            if not parent.states:
+                raise InvalidModel(f"{name} is a utility node, so no arc can start from it.")
+            if lag and (parent.constant or node.constant):
+                constant = name if parent.constant else node.name
+                raise InvalidModel(f"{constant} is constant over time, so it has no time arcs.")
+            if node.constant and not parent.constant:
+                raise InvalidModel(
+                    f"{node.name} is constant over time, so its parent {name} must be too."
+                )
+        for stage in node.stages:
+            self._check_stage(node, stage)
+
+    def _check_stage(self, node: Node, stage: Stage) -> None:
+        definition = stage.definition
+        shape = tuple(len(self._nodes[link.name].states) for link in stage.links)
+        shape += (len(node.states),) if node.states else ()
+        if definition.shape != shape:
+            raise InvalidModel(
+                f"The table of {node.name} has the shape {definition.shape}, but its parents and "
+                f"states need {shape}."
+            )
+        if isinstance(definition, Numbers):
+            check_table_size(node.name, shape)
+        if isinstance(definition, Table) and definition.bad_row is not None:
+            row = definition.table[definition.bad_row]
+            given = self.describe_row(stage.links, definition.bad_row)
+            fault = "include a negative number" if row.min() < 0 else f"sum to {row.sum():g}, not 1"
+            where = f" given {given}" if given else ""
+            raise InvalidModel(f"The probabilities of {node.name}{where} {fault}.")
+
+    def _parents_first(self) -> tuple[str, ...]:
+        # Nodes that are already in order prove that there is no cycle, with no slow import.
+        place = {name: index for index, name in enumerate(self._nodes)}
+        if all(lag or place[parent] < place[child] for parent, child, lag in self.arcs):
+            return tuple(place)
+        import networkx as nx
+
+        try:
+            return tuple(nx.topological_sort(self.graph))
+        except nx.NetworkXUnfeasible:
+            raise Cycle([edge[0] for edge in nx.find_cycle(self.graph)]) from None
+
+
+def _same_role(a: Node, b: Node) -> bool:
+    return (a.links, len(a.states), a.kind, a.constant) == (
+        b.links,
+        len(b.states),
+        b.kind,
+        b.constant,
+    )

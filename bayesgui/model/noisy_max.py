@@ -1,0 +1,124 @@
+"""Noisy-MAX, of which noisy-OR is the two-state case."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayesgui.model.arrays import Floats, check_table_size, frozen, normalised
+from bayesgui.model.definition import Definition, Sources, select
+from bayesgui.model.errors import InvalidModel
+from bayesgui.model.tables import Table
+
+
+class NoisyMax(Definition):
+    """Each parent, and a leak, causes a state on its own; the node takes the most severe.
+
+    `causes[i][s]` is the distribution that parent i alone causes in its state s, without the leak.
+    `off[i]` is the state in which parent i causes nothing. `ranking` lists the node's states from
+    "off" to the most severe. Rows are in the node's state order, not in the order of the ranking.
+    """
+
+    def __init__(
+        self,
+        causes: Iterable[ArrayLike],
+        leak: ArrayLike,
+        off: Iterable[int],
+        ranking: Iterable[int],
+    ) -> None:
+        self.causes = tuple(_distributions(rows, 2) for rows in causes)
+        self.leak = _distributions(leak, 1)
+        self.off = tuple(off)
+        self.ranking = tuple(ranking)
+        if sorted(self.ranking) != list(range(len(self.leak))):
+            raise InvalidModel("A noisy-MAX ranking must list each state once.")
+        if len(self.off) != len(self.causes):
+            raise InvalidModel("Each cause of a noisy-MAX node needs an “off” state.")
+        for rows, state in zip(self.causes, self.off, strict=True):
+            if rows.shape[1] != len(self.leak) or not 0 <= state < len(rows):
+                raise InvalidModel("A noisy-MAX cause does not fit the states of its nodes.")
+            if not np.array_equal(rows[state], self.nothing):
+                raise InvalidModel("A noisy-MAX cause can have no effect in its “off” state.")
+
+    @property
+    def nothing(self) -> Floats:
+        """The row of a cause that is off."""
+        return np.where(np.arange(len(self.leak)) == self.ranking[0], 1.0, 0.0)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        return (*map(len, self.causes), len(self.leak))
+
+    @cached_property
+    def table(self) -> Floats:
+        check_table_size("this noisy-MAX node", self.shape)
+        rows = self.leak
+        for cause in self.causes:
+            rows = self.combine(rows[..., None, :], cause)
+        return frozen(rows)
+
+    def rows(self, parent_states: Sequence[ArrayLike]) -> Floats:
+        """Rows of the full table, for an index or an array of indices per parent."""
+        rows = self.leak
+        for cause, states in zip(self.causes, parent_states, strict=True):
+            rows = self.combine(rows, cause[np.asarray(states)])
+        return rows
+
+    def combine(self, first: Floats, second: Floats) -> Floats:
+        """The distribution of the more severe of two independent effects.
+
+        Only sums and products are used: differences of cumulative sums would lose small numbers.
+        """
+        a, b = first[..., self.ranking], second[..., self.ranking]
+        below_a = np.zeros(a.shape)
+        np.cumsum(a[..., :-1], axis=-1, out=below_a[..., 1:])
+        ranked: Floats = a * np.cumsum(b, axis=-1) + below_a * b
+        return ranked[..., np.argsort(self.ranking)]
+
+    def with_parent(self, size: int) -> Self:
+        causes = (*self.causes, np.tile(self.nothing, (size, 1)))
+        return type(self)(causes, self.leak, (*self.off, size - 1), self.ranking)
+
+    def without_parent(self, axis: int, weights: Floats) -> Self:
+        leak = self.combine(self.leak, normalised(weights @ self.causes[axis]))
+        kept = [index for index in range(len(self.causes)) if index != axis]
+        causes, off = [self.causes[i] for i in kept], [self.off[i] for i in kept]
+        return type(self)(causes, leak, off, self.ranking)
+
+    def with_parent_order(self, order: Sequence[int]) -> Self:
+        causes, off = [self.causes[i] for i in order], [self.off[i] for i in order]
+        return type(self)(causes, self.leak, off, self.ranking)
+
+    def with_parent_states(self, axis: int, sources: Sources) -> Self:
+        if self.off[axis] not in sources:
+            raise InvalidModel(
+                "That is the “off” state of a noisy cause. Choose another “off” state first."
+            )
+        causes, off = list(self.causes), list(self.off)
+        causes[axis] = np.array([self.nothing if s is None else causes[axis][s] for s in sources])
+        off[axis] = sources.index(off[axis])
+        return type(self)(causes, self.leak, off, self.ranking)
+
+    def with_states(self, sources: Sources) -> Self:
+        if self.ranking[0] not in sources:
+            raise InvalidModel(
+                "That is the “off” state of a noisy node. Choose another “off” state first."
+            )
+        ranking = [sources.index(state) for state in self.ranking if state in sources]
+        ranking += [index for index, source in enumerate(sources) if source is None]
+        *causes, leak = (
+            normalised(select(rows, -1, sources, 0)) for rows in (*self.causes, self.leak)
+        )
+        return type(self)(causes, leak, self.off, ranking)
+
+    def _contents(self) -> tuple[object, ...]:
+        return (self.leak, self.off, self.ranking, *self.causes)
+
+
+def _distributions(rows: ArrayLike, dimensions: int) -> Floats:
+    table = Table(rows)
+    if table.bad_row is not None or len(table.shape) != dimensions:
+        raise InvalidModel("Each noisy-MAX row must hold probabilities that sum to 1.")
+    return table.table

@@ -1,0 +1,19 @@
+"""How long work reports its progress, and is cancelled."""
+
+from collections.abc import Callable
+
+Progress = Callable[[float], None]
+"""Called often with the fraction done, from 0 to 1. It raises `Cancelled` to stop the work."""
+
+
+class Cancelled(Exception):
+    """The result is no longer wanted."""
+
+
+def silent(fraction: float) -> None:
+    """The progress of work that nobody watches."""
+
+
+def part(progress: Progress, index: int, count: int) -> Progress:
+    """The progress of one of `count` equal parts of the work."""
+    return lambda fraction: progress((index + fraction) / count)

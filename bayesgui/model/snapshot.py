@@ -1,0 +1,55 @@
+"""The document: everything that is saved, and everything that undo restores."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from types import MappingProxyType
+from typing import NamedTuple
+
+from bayesgui.model.diagram import Diagram
+from bayesgui.model.errors import InvalidModel, UnknownName
+from bayesgui.model.findings import Evidence, as_evidence
+from bayesgui.model.network import Network
+from bayesgui.model.observations import Observations
+
+
+class Question(NamedTuple):
+    """A question as it was typed, and whether the canvas's evidence is part of it."""
+
+    text: str
+    uses_evidence: bool = False
+
+
+@dataclass(frozen=True)
+class Model:
+    """An immutable snapshot. Everything in it refers to nodes and states that exist."""
+
+    network: Network = field(default_factory=Network)
+    diagram: Diagram = field(default_factory=Diagram)
+    evidence: Evidence = field(default_factory=dict)
+    scenarios: Mapping[str, Evidence] = field(default_factory=dict)
+    questions: tuple[Question, ...] = ()
+    observations: Observations = field(default_factory=Observations)
+    target: str | None = None
+    """The class node, if the network is used as a classifier."""
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "evidence", self._checked(self.evidence))
+        scenarios = {name: self._checked(found) for name, found in self.scenarios.items()}
+        object.__setattr__(self, "scenarios", MappingProxyType(scenarios))
+        if not all(name.strip() for name in scenarios):
+            raise InvalidModel("A scenario needs a name.")
+        diagram, names = self.diagram, self.network.names
+        target = () if self.target is None else (self.target,)
+        for name in {*diagram.positions, *diagram.colours, *diagram.collapsed, *target} - names:
+            raise UnknownName("node", name, names)
+        for name, highest in self.observations.highest.items():
+            if highest >= len(self.network[name].states):
+                raise InvalidModel(
+                    f"{name} is observed in state {highest}, which it does not have."
+                )
+
+    def _checked(self, evidence: Evidence) -> Evidence:
+        checked = as_evidence(self.network, evidence)
+        # Views find what changed by identity, so evidence that is unchanged stays the same object.
+        unchanged = isinstance(evidence, MappingProxyType) and evidence == checked
+        return evidence if unchanged else MappingProxyType(checked)
