@@ -1,0 +1,1 @@
+"""Simulated cases, and beliefs estimated from them."""

@@ -1,0 +1,112 @@
+"""Forward sampling: each node is drawn after its parents, for a whole batch of cases at once."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.inference.sampling.conditionals import Conditional, conditional
+from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.definition import Definition
+from bayesgui.model.errors import Error, Unsupported
+from bayesgui.model.findings import Do, EvidenceLike, as_evidence
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node
+from bayesgui.model.progress import Progress, silent
+from bayesgui.model.tables import Table
+
+Seed = int | np.random.Generator | None
+
+BATCH = 2**15
+BATCH_CELLS = 2**24
+"""Bounds nodes x samples, and states x samples for any one node."""
+
+
+class Step(NamedTuple):
+    """How one node is drawn. Nodes are numbered in the network's own order."""
+
+    node: Node
+    family: list[int]
+    """The parents, unless an intervention cut them off, and then the node."""
+    definition: Definition
+    conditional: Conditional
+    likelihood: Floats | None
+
+    @property
+    def row(self) -> int:
+        return self.family[-1]
+
+    @property
+    def options(self) -> Ints:
+        """The states that its finding leaves."""
+        if self.likelihood is None:
+            return np.arange(len(self.node.states))
+        return np.flatnonzero(self.likelihood)
+
+
+class Sampler:
+    """A network and its findings, ready to be sampled. Samples are nodes x cases."""
+
+    def __init__(self, network: Network, evidence: EvidenceLike | None = None) -> None:
+        if network.is_temporal or network.is_decision:
+            kind = "time arcs" if network.is_temporal else "decisions or utilities"
+            raise Unsupported(f"This kind of sampling does not apply to a network with {kind}.")
+        self.network = network
+        self.evidence = as_evidence(network, evidence)
+        self.rows = {name: row for row, name in enumerate(network.names)}
+        self.steps = [self._step(network[name]) for name in network.order]
+        above: set[int] = set()
+        for step in reversed(self.steps):
+            if step.likelihood is not None or step.row in above:
+                above.update(step.family)
+        self.upstream = [step for step in self.steps if step.row in above]
+        """The observed nodes and their ancestors: all that the weight of a sample depends on."""
+        self.downstream = [step for step in self.steps if step.row not in above]
+        most_states = max((len(node.states) for node in network), default=1)
+        self._dtype = np.min_scalar_type(most_states)
+        self.batch = max(1, min(BATCH, BATCH_CELLS // max(len(network), 16 * most_states)))
+
+    def blank(self, count: int) -> Ints:
+        return np.zeros((len(self.network), count), self._dtype)
+
+    def batches(self, count: int) -> Iterator[tuple[int, int]]:
+        """How many samples came before each batch, and how many it has."""
+        return ((done, min(self.batch, count - done)) for done in range(0, count, self.batch))
+
+    def _step(self, node: Node) -> Step:
+        finding, row = self.evidence.get(node.name), self.rows[node.name]
+        if isinstance(finding, Do):
+            certain = Table(finding.weights(node))
+            return Step(node, [row], certain, conditional(certain), None)
+        family = [*(self.rows[parent] for parent in node.parents), row]
+        likelihood = finding.weights(node) if finding else None
+        return Step(node, family, node.definition, conditional(node.definition), likelihood)
+
+
+def draw(step: Step, samples: Ints, rng: np.random.Generator) -> None:
+    """Fill in a node's row from its table, whatever was observed."""
+    parents = [samples[parent] for parent in step.family[:-1]]
+    samples[step.row] = step.conditional.draw(parents, samples.shape[1], rng)
+
+
+def simulate(
+    network: Network,
+    count: int,
+    seed: Seed = None,
+    interventions: EvidenceLike | None = None,
+    progress: Progress = silent,
+) -> Iterator[Ints]:
+    """Batches of cases: state indices, with a row for each node in the network's own order."""
+    sampler, rng = Sampler(network, interventions), np.random.default_rng(seed)
+    if sampler.upstream:
+        raise Error("Cases can be simulated under interventions, but not under observations.")
+
+    def batches() -> Iterator[Ints]:
+        for done, size in sampler.batches(count):
+            samples = sampler.blank(size)
+            for index, step in enumerate(sampler.steps):
+                progress((done + size * index / len(network)) / count)
+                draw(step, samples, rng)
+            yield samples
+
+    return batches()
