@@ -1,0 +1,47 @@
+"""The answer that every exact method gives."""
+
+from collections.abc import Iterator, Mapping
+
+from bayesgui.model.arrays import Floats
+from bayesgui.model.errors import UnknownName
+from bayesgui.model.network import Network
+
+
+class Beliefs(Mapping[str, Floats]):
+    """P(node | evidence) for each node, in state order. The arrays never change."""
+
+    def __init__(self, places: Mapping[str, slice], values: Floats, log_probability: float) -> None:
+        self._places = places
+        self._values = values
+        values.flags.writeable = False
+        self.log_probability = log_probability
+        """The natural log of P(evidence)."""
+
+    def __getitem__(self, name: str) -> Floats:
+        try:
+            return self._values[self._places[name]]
+        except KeyError:
+            raise UnknownName("node", name, self._places) from None
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._places
+
+    def get(self, name: str, default: Floats | None = None) -> Floats | None:  # type: ignore[override]
+        return self[name] if name in self else default
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._places)
+
+    def __len__(self) -> int:
+        return len(self._places)
+
+    def __repr__(self) -> str:
+        return f"<Beliefs in {len(self)} nodes, log P(evidence) = {self.log_probability:.6g}>"
+
+
+def places_of(network: Network) -> dict[str, slice]:
+    """Where each node lies in one array of every state of every node."""
+    places, start = {}, 0
+    for node in network:
+        places[node.name] = slice(start, start := start + len(node.states))
+    return places

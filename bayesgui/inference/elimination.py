@@ -1,0 +1,143 @@
+"""Variable elimination over any factors. It works in logarithms, so nothing underflows."""
+
+import math
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.inference.factors import Factor, Variable, network_factors, relevant_nodes, sizes_of
+from bayesgui.inference.logarithms import log_sum, logs_of, scaled
+from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, elimination_order
+from bayesgui.model.arrays import MAX_TABLE_AXES
+from bayesgui.model.errors import TooLarge
+from bayesgui.model.findings import Evidence
+from bayesgui.model.network import Network
+from bayesgui.model.progress import Progress, silent
+
+
+class Step(NamedTuple):
+    """The `inputs` were multiplied, and `variable` was summed out of the product.
+
+    Each input is one of the caller's factors or the result of an earlier step: the same object.
+    """
+
+    variable: Variable
+    inputs: tuple[Factor, ...]
+    result: Factor
+
+
+def eliminate(
+    factors: Iterable[Factor],
+    keep: Sequence[Variable] = (),
+    progress: Progress = silent,
+    *,
+    budget: int = MEMORY_BUDGET,
+    order: Sequence[Variable] | None = None,
+    watch: Callable[[Step], None] | None = None,
+) -> Factor:
+    """The product of the factors, summed over every variable outside `keep`.
+
+    The result has an axis for each of `keep`. Its values sum to 1 and `log_scale` is the log of the
+    total; if the total is 0, they are 0 and -inf. `order` lists the other variables, to override
+    the search for a good order. `watch` is shown each step.
+    """
+    given = list(factors)
+    sizes = sizes_of(given)
+    # A watcher expects the textbook's steps, in which every factor keeps all of its variables.
+    tables = _in_logs(given, {} if watch else _known_states(given, keep))
+    if order is None:
+        scopes = [table.variables for table in tables]
+        order = elimination_order(scopes, sizes_of(tables), keep, progress).variables
+    plan = _plan([table.variables for table in tables], order, keep)
+    work = [math.prod(sizes[variable] for variable in scope) for _, scope in plan]
+    results = sum(cells // sizes[v] for cells, v in zip(work, order, strict=False))
+    check_memory(8 * (3 * max(work) + results), budget)
+    if max(len(scope) for _, scope in plan) > MAX_TABLE_AXES:
+        raise TooLarge(f"A table can join at most {MAX_TABLE_AXES} variables.")
+
+    done, total = 0, sum(work)
+    for (inputs, scope), cells in zip(plan[:-1], work, strict=False):
+        progress(done / total)
+        product = _product([tables[index] for index in inputs], scope, sizes)
+        tables.append(Factor(scope[1:], log_sum(product.values, 0), product.log_scale))
+        if watch:
+            values, log_scale = scaled(tables[-1].values)
+            given.append(Factor(scope[1:], values, log_scale + product.log_scale))
+            watch(Step(scope[0], tuple(given[index] for index in inputs), given[-1]))
+        done += cells
+    inputs, scope = plan[-1]
+    product = _product([tables[index] for index in inputs], scope, sizes)
+    values, log_scale = scaled(product.values)
+    return Factor(scope, values, log_scale + product.log_scale)
+
+
+def eliminate_network(
+    network: Network,
+    names: Sequence[str],
+    evidence: Evidence,
+    progress: Progress = silent,
+    *,
+    budget: int = MEMORY_BUDGET,
+    watch: Callable[[Step], None] | None = None,
+) -> Factor:
+    """P(names | evidence), with log P(evidence) as its scale. Barren nodes are left out."""
+    factors = network_factors(network, evidence, relevant_nodes(network, names, evidence))
+    return eliminate(factors, names, progress, budget=budget, watch=watch)
+
+
+def is_possible(network: Network, evidence: Evidence, progress: Progress = silent) -> bool:
+    return eliminate_network(network, (), evidence, progress).log_scale > -math.inf
+
+
+def _known_states(factors: Sequence[Factor], keep: Sequence[Variable]) -> dict[Variable, int]:
+    """The variables that can be in only one state, which need no axis."""
+    known = {variable: 0 for variable, size in sizes_of(factors).items() if size == 1}
+    for factor in factors:
+        if len(factor.variables) == 1 and np.count_nonzero(factor.values) == 1:
+            known[factor.variables[0]] = int(factor.values.argmax())
+    for variable in keep:
+        known.pop(variable, None)
+    return known
+
+
+def _in_logs(factors: Iterable[Factor], known: dict[Variable, int]) -> list[Factor]:
+    return [
+        Factor(
+            tuple(v for v in factor.variables if v not in known),
+            logs_of(factor.values[tuple(known.get(v, slice(None)) for v in factor.variables)]),
+            factor.log_scale,
+        )
+        for factor in factors
+    ]
+
+
+def _plan(
+    scopes: list[tuple[Variable, ...]], order: Sequence[Variable], keep: Sequence[Variable]
+) -> list[tuple[list[int], tuple[Variable, ...]]]:
+    """For each step, and then for the final product: which tables go in, and over what."""
+    rank = {variable: index for index, variable in enumerate([*order, *keep])}
+    buckets: list[list[int]] = [[] for _ in range(len(order) + 1)]
+
+    def place(index: int) -> None:
+        buckets[min([len(order), *(rank[v] for v in scopes[index])])].append(index)
+
+    for index in range(len(scopes)):
+        place(index)
+    plan = []
+    for variable, inputs in zip(order, buckets, strict=False):
+        scope = tuple(sorted({variable}.union(*(scopes[i] for i in inputs)), key=rank.__getitem__))
+        plan.append((inputs, scope))
+        scopes.append(scope[1:])
+        place(len(scopes) - 1)
+    return [*plan, (buckets[-1], tuple(keep))]
+
+
+def _product(
+    tables: Sequence[Factor], scope: tuple[Variable, ...], sizes: dict[Variable, int]
+) -> Factor:
+    logs = np.zeros(())
+    for table in sorted(tables, key=lambda table: table.values.size):
+        logs = np.add(logs, table.over(scope), order="C")
+    logs = np.broadcast_to(logs, [sizes[variable] for variable in scope])
+    return Factor(scope, logs, sum(table.log_scale for table in tables))

@@ -1,0 +1,92 @@
+"""Inference by enumeration: fix the evidence, sum over the hidden variables, normalise."""
+
+import itertools
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from bayesgui.inference.beliefs import Beliefs, places_of
+from bayesgui.inference.clash import impossible
+from bayesgui.inference.elimination import is_possible
+from bayesgui.inference.factors import require_plain
+from bayesgui.inference.logarithms import logs_of
+from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.errors import TooLarge
+from bayesgui.model.findings import Do, Evidence, EvidenceLike, as_evidence
+from bayesgui.model.network import Network
+from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.phrasing import big_number
+from bayesgui.model.progress import Progress, silent
+
+MAX_WORLDS = 2**24
+BATCH_CELLS = 2**19
+
+
+def enumeration_beliefs(
+    network: Network, evidence: EvidenceLike | None = None, progress: Progress = silent
+) -> Beliefs:
+    """P(X | e) = α Σ_y P(X, e, y) for every node X, from one pass over the possible worlds."""
+    require_plain(network)
+    findings = as_evidence(network, evidence)
+    places = places_of(network)
+    sums = np.full(sum(len(node.states) for node in network), -np.inf)
+    total = -math.inf
+    for world in _worlds(network, findings, progress):
+        log_joint = _log_joint(network, findings, world)
+        total = np.logaddexp(total, np.logaddexp.reduce(log_joint))
+        for name, states in world.items():
+            np.logaddexp.at(sums[places[name]], states, log_joint)
+    if total == -math.inf:
+        raise impossible(findings, lambda part: is_possible(network, part, progress))
+    return Beliefs(places, np.exp(sums - total), float(total))
+
+
+def world_count(network: Network, evidence: Evidence) -> int:
+    """How many terms enumeration adds up: one for each assignment that the findings allow."""
+    return math.prod(map(len, _allowed(network, evidence).values()))
+
+
+def _log_joint(network: Network, evidence: Evidence, world: dict[str, Ints]) -> Floats:
+    """log Π P(x | parents(X)), times the likelihood of each finding."""
+    result = np.zeros(1)
+    for node in network:
+        state, parents = world[node.name], [world[name] for name in node.parents]
+        finding = evidence.get(node.name)
+        if finding is not None:
+            result = result + logs_of(finding.weights(node)[state])
+        if isinstance(finding, Do):
+            continue
+        if isinstance(node.definition, NoisyMax) and parents:
+            result = result + logs_of(node.definition.rows(parents)[np.arange(len(state)), state])
+        else:
+            result = result + logs_of(node.table[*parents, state])
+    return result
+
+
+def _allowed(network: Network, evidence: Evidence) -> dict[str, Ints]:
+    return {
+        node.name: np.flatnonzero(evidence[node.name].weights(node))
+        if node.name in evidence
+        else np.arange(len(node.states))
+        for node in network
+    }
+
+
+def _worlds(network: Network, evidence: Evidence, progress: Progress) -> Iterator[dict[str, Ints]]:
+    """Every assignment that the findings allow, in batches: an array of states for each node."""
+    count = world_count(network, evidence)
+    if count > MAX_WORLDS:
+        raise TooLarge(
+            f"Enumeration would add up {big_number(count)} terms, and the limit is "
+            f"{MAX_WORLDS:,}. Use the exact method, which gives the same answer."
+        )
+    allowed = _allowed(network, evidence)
+    batch = max(64, BATCH_CELLS // (len(network) + 1))
+    for start, stop in itertools.pairwise([*range(0, count, batch), count]):
+        progress(start / count)
+        world, numbers = {}, np.arange(start, stop)
+        for name, states in allowed.items():
+            numbers, digit = np.divmod(numbers, len(states))
+            world[name] = states[digit]
+        yield world

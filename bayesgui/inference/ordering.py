@@ -1,0 +1,227 @@
+"""Orders in which to eliminate variables, so that the tables on the way stay small."""
+
+import heapq
+import math
+import random
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from bayesgui.inference.factors import Variable
+from bayesgui.model.arrays import MAX_TABLE_AXES
+from bayesgui.model.errors import TooLarge
+from bayesgui.model.phrasing import big_number
+from bayesgui.model.progress import Progress, silent
+
+MEMORY_BUDGET = 2 * 10**9
+"""Bytes that exact inference may take."""
+HOPELESS = 2**40
+"""A search stops once its tables hold this many cells."""
+CELLS_PER_EDGE = 1500
+"""Working through this many cells takes about as long as the search spends on an edge."""
+MOST_EDGES = 600_000
+"""The search ends after handling this many edges, however large the tables still are."""
+
+
+class Order(NamedTuple):
+    """`neighbours[i]` shares a table with `variables[i]` when that is eliminated."""
+
+    variables: list[Variable]
+    neighbours: list[list[Variable]]
+    cells: int
+    """In all of those tables, leaving out each that lies within an earlier one."""
+    largest: int
+
+
+class _Graph:
+    """Which variables share a table. `fill` weighs the edges that eliminating each would add."""
+
+    def __init__(self, sizes: list[int], weights: list[int]) -> None:
+        self.sizes = sizes
+        self.weights = weights
+        self.around: list[set[int]] = [set() for _ in sizes]
+        self.weight_around = [0] * len(sizes)
+        self.fill = [0] * len(sizes)
+        self.edges = 0
+
+    def copy(self) -> "_Graph":
+        graph = _Graph([], self.weights)
+        graph.sizes, graph.around = self.sizes, [set(around) for around in self.around]
+        graph.weight_around, graph.fill = self.weight_around[:], self.fill[:]
+        return graph
+
+    def connect(self, group: Iterable[int]) -> set[int]:
+        """Join every pair. Returns the variables whose fill may have changed."""
+        around, weights, totals, fill = self.around, self.weights, self.weight_around, self.fill
+        touched, waiting = set(group), set(group)
+        while waiting:
+            a = waiting.pop()
+            for b in waiting - around[a]:
+                common, shared, both = around[a] & around[b], 0, weights[a] * weights[b]
+                for c in common:
+                    fill[c] -= both
+                    shared += weights[c]
+                touched |= common
+                fill[a] += weights[b] * (totals[a] - shared)
+                fill[b] += weights[a] * (totals[b] - shared)
+                totals[a] += weights[b]
+                totals[b] += weights[a]
+                around[a].add(b)
+                around[b].add(a)
+        return touched
+
+    def eliminate(self, v: int) -> set[int]:
+        around, weights, totals = self.around[v], self.weights, self.weight_around
+        touched = self.connect(around) if self.fill[v] else around
+        for a in around:
+            totals[a] -= weights[v]
+            self.fill[a] -= weights[v] * (totals[a] - totals[v] + weights[a])
+            self.around[a].remove(v)
+        self.edges += len(around) + 1
+        return touched
+
+    def cells(self, v: int) -> int:
+        if len(self.around[v]) > MAX_TABLE_AXES:
+            return HOPELESS
+        return self.sizes[v] * math.prod(map(self.sizes.__getitem__, self.around[v]))
+
+
+class _Attempt(NamedTuple):
+    cells: int
+    largest: int
+    steps: list[tuple[int, set[int]]]
+
+
+_Score = Callable[[_Graph, int], float]
+
+
+def elimination_order(
+    scopes: Iterable[Sequence[Variable]],
+    sizes: Mapping[Variable, int],
+    keep: Collection[Variable] = (),
+    progress: Progress = silent,
+) -> Order:
+    """The best order found for the variables of `sizes` outside `keep`, given the tables' scopes.
+
+    The search goes on only while the tables are large enough to repay it, and it always gives the
+    same result. It raises `TooLarge` if no order comes near to fitting any machine.
+    """
+    names, counts, kept = list(sizes), list(sizes.values()), set(keep)
+    index = {name: i for i, name in enumerate(names)}
+    graph = _Graph(counts, counts)
+    for scope in scopes:
+        graph.connect([index[variable] for variable in scope])
+    free = {i for i, name in enumerate(names) if name not in kept}
+    start = _simplicial(graph, free, progress)
+    best, spent = _Attempt(HOPELESS, HOPELESS, []), 0
+    for tries, (core, score) in enumerate(_strategies(graph, free), 1):
+        attempt = _greedy(core, free, score, best.cells, lambda _: progress(0))
+        best = attempt or best
+        spent += core.edges + len(names) // 8
+        if spent * CELLS_PER_EDGE >= best.cells or spent > MOST_EDGES:
+            break
+        if best.cells >= HOPELESS and tries >= 3:
+            break
+    cells = start.cells + best.cells
+    if cells >= HOPELESS:
+        raise TooLarge(f"Exact inference would need over {in_bytes(8 * HOPELESS)} of memory.")
+    steps = start.steps + best.steps
+    return Order(
+        [names[v] for v, _ in steps],
+        [[names[a] for a in around] for _, around in steps],
+        cells,
+        max(start.largest, best.largest),
+    )
+
+
+def check_memory(needed: int, budget: int) -> None:
+    """Refuse work that needs more bytes than the budget. Call this before allocating them."""
+    if needed > budget:
+        raise TooLarge(
+            f"Exact inference would need about {in_bytes(needed)} of memory, and the budget is "
+            f"{in_bytes(budget)}."
+        )
+
+
+def in_bytes(count: int) -> str:
+    """As in “2.5 GB”."""
+    for power, unit in enumerate(["bytes", "kB", "MB", "GB", "TB", "PB"]):
+        if count < 999.5 * 1000**power:
+            return f"{count / 1000**power:.3g} {unit}"
+    return f"{big_number(count)} bytes"
+
+
+def _simplicial(graph: _Graph, free: set[int], progress: Progress) -> _Attempt:
+    """Eliminate every variable that adds no edge, which no order can improve on."""
+    attempt = _greedy(graph, free, lambda g, v: math.inf if g.fill[v] else 0, math.inf, progress)
+    assert attempt is not None
+    free.difference_update(v for v, _ in attempt.steps)
+    return attempt
+
+
+def _strategies(graph: _Graph, free: set[int]) -> Iterator[tuple[_Graph, _Score]]:
+    """A copy of the graph and a score for each search, the most promising first."""
+    yield graph.copy(), lambda g, v: g.fill[v]
+    plain = _Graph(graph.sizes, [1] * len(graph.sizes))
+    for v in free:
+        for a in graph.around[v]:
+            plain.connect((v, a))
+    yield plain.copy(), lambda g, v: g.fill[v] + 1e-3 * math.log(g.cells(v))
+    ranks = _sweep(graph, free)
+    yield graph.copy(), lambda g, v: ranks[v] if g.fill[v] else -1
+    yield graph.copy(), lambda g, v: g.cells(v)
+    rng = random.Random(0)
+    while True:
+        for base in (graph, plain):
+            noise = [1 + rng.random() for _ in graph.sizes]
+            yield base.copy(), lambda g, v, noise=noise: g.fill[v] * noise[v]  # type: ignore[misc]
+
+
+def _sweep(graph: _Graph, free: set[int]) -> dict[int, int]:
+    """Ranks that cross the graph from one end, which suits grids and chains of slices."""
+
+    def outward(start: int) -> list[int]:
+        found, seen = [start], {start}
+        for v in found:
+            new = sorted(graph.around[v] - seen, key=lambda a: len(graph.around[a]))
+            seen.update(new)
+            found += new
+        return found
+
+    ranks: dict[int, int] = {}
+    for v in free:
+        if v not in ranks:
+            for a in outward(outward(v)[-1]):
+                ranks[a] = len(ranks)
+    return ranks
+
+
+def _greedy(
+    graph: _Graph, free: set[int], score: _Score, bound: float, progress: Progress
+) -> _Attempt | None:
+    """Take the variable of lowest finite score each time. None if the cells reach the bound."""
+    scores = {v: score(graph, v) for v in free}
+    heap = [(value, v) for v, value in scores.items()]
+    heapq.heapify(heap)
+    steps: list[tuple[int, set[int]]] = []
+    separators: set[frozenset[int]] = set()
+    total = largest = 0
+    while heap and heap[0][0] < math.inf:
+        value, v = heapq.heappop(heap)
+        if scores.get(v) != value:
+            continue
+        del scores[v]
+        around = graph.around[v]
+        if frozenset((v, *around)) not in separators:
+            cells = graph.cells(v)
+            total, largest = total + cells, max(largest, cells)
+            if total >= bound:
+                return None
+        separators.add(frozenset(around))
+        steps.append((v, around))
+        for a in graph.eliminate(v):
+            if a in scores and (value := score(graph, a)) != scores[a]:
+                scores[a] = value
+                heapq.heappush(heap, (value, a))
+        if not len(steps) % 256:
+            progress(0)
+    return _Attempt(total, largest, steps)
