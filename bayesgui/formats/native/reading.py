@@ -1,0 +1,251 @@
+"""A model from the bytes of a .bayesnet file."""
+
+import json
+import math
+from dataclasses import replace
+from itertools import chain
+
+import msgspec
+import numpy as np
+
+from bayesgui.formats.native import records
+from bayesgui.formats.native.places import Path, explained, line_of
+from bayesgui.model.arrays import Floats, Ints, check_table_size
+from bayesgui.model.definition import Definition, Kind
+from bayesgui.model.diagram import Diagram, Note, Point
+from bayesgui.model.errors import Cycle, Error, FileError, InvalidModel, UnknownName
+from bayesgui.model.findings import Do, Finding, Is, IsNot, Likelihood, as_evidence
+from bayesgui.model.network import Network
+from bayesgui.model.node import Keyword, Link, Node, Span
+from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.observations import GAP, Observations
+from bayesgui.model.phrasing import counted
+from bayesgui.model.progress import Progress, silent
+from bayesgui.model.snapshot import Model, Question
+from bayesgui.model.tables import Choice, Table, Utilities
+
+_PENDING: dict[str, Definition] = {
+    Kind.CHANCE: Table([1]),
+    Kind.DECISION: Choice((1,)),
+    Kind.UTILITY: Utilities(0),
+}
+"""Stand-ins, since a table's shape and a formula's values depend on nodes that come later."""
+
+
+class _Stamp(msgspec.Struct):
+    format: object = None
+    version: int = records.VERSION
+
+
+def loads(data: bytes, source: object = "The model", progress: Progress = silent) -> Model:
+    """`source` names the data in an error."""
+    try:
+        text = data.decode(json.detect_encoding(data))
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise FileError(source, "The text is not UTF-8.", line) from error
+    reader = _Reader()
+    try:
+        return reader.model(_parse(text, source), progress)
+    except msgspec.DecodeError as error:
+        raise explained(error, text, source) from error
+    except FileError:
+        raise
+    except Error as error:
+        raise FileError(source, str(error), line_of(text, reader.place)) from error
+
+
+def _parse(text: str, source: object) -> records.File:
+    try:
+        stamp = msgspec.json.decode(text, type=_Stamp) if text.lstrip()[:1] == "{" else _Stamp()
+    except RecursionError:
+        stamp = _Stamp()
+    if stamp.format != records.FORMAT:
+        raise FileError(source, "This is not a bayesgui model." if text else "The file is empty.")
+    if stamp.version != records.VERSION:
+        advice = " Update bayesgui to open it." if stamp.version > records.VERSION else ""
+        raise FileError(
+            source,
+            f"The file is of version {stamp.version}, and this bayesgui reads version "
+            f"{records.VERSION}.{advice}",
+        )
+    return msgspec.json.decode(text, type=records.File)
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.place: Path = ()
+        """The part of the file that is being read, and so is to blame for an error."""
+        self._bad_row: Path = ()
+
+    def model(self, file: records.File, progress: Progress) -> Model:
+        network = self._network(file, progress)
+        diagram = self._diagram(file)
+        evidence = self._evidence(network, file.evidence, ("evidence",))
+        scenarios = {
+            name: self._evidence(network, findings, ("scenarios", name))
+            for name, findings in file.scenarios.items()
+        }
+        questions = tuple(Question(q.text, q.uses_evidence) for q in file.questions)
+        self.place = ("scenarios",)
+        model = Model(network, diagram, evidence, scenarios, questions)
+        if file.timeline:
+            tracks = {}
+            for name, blocks in file.timeline.observations.items():
+                self.place = ("timeline", "observations", name)
+                tracks[network[name].name] = _track(blocks, file.timeline.steps, progress)
+            model = replace(model, observations=Observations(tracks, file.timeline.steps))
+        self.place = ("target",)
+        return replace(model, target=file.target)
+
+    def _network(self, file: records.File, progress: Progress) -> Network:
+        outlines: dict[str, Node] = {}
+        for index, record in enumerate(file.nodes):
+            self.place = ("nodes", index)
+            if record.name in outlines:
+                raise InvalidModel(f"There is already a node called “{record.name}”.")
+            outlines[record.name] = _outline(record)
+        nodes = []
+        for index, record in enumerate(file.nodes):
+            progress(index / len(file.nodes))
+            nodes.append(self._defined(record, outlines, ("nodes", index)))
+        self.place = self._bad_row or ("nodes",)
+        try:
+            return Network(nodes, file.name, file.comment)
+        except Cycle as cycle:
+            self.place = ("nodes", list(outlines).index(cycle.nodes[0]))
+            raise
+
+    def _defined(self, record: records.Node, outlines: dict[str, Node], place: Path) -> Node:
+        node = outlines[record.name]
+        self.place = (*place, "parents")
+        for name in node.parents:
+            if name not in outlines:
+                raise UnknownName(f"node, for a parent of {node.name},", name, outlines)
+            if not outlines[name].states:
+                raise InvalidModel(f"{name} is a utility node, so no arc can start from it.")
+        definitions = []
+        for index, stage in enumerate(node.stages):
+            numbers = [*record.starts, record][index]
+            within = place if numbers is record else (*place, "starts", index)
+            parents = [outlines[link.name] for link in stage.links]
+            staged = node.with_definitions([node.definition] * (index + 1), stage.links)
+            definitions.append(self._definition(numbers, staged, parents, within))
+        return node.with_definitions(definitions)
+
+    def _definition(
+        self, numbers: records.Numbers, node: Node, parents: list[Node], place: Path
+    ) -> Definition:
+        self.place = place
+        sizes = tuple(len(parent.states) for parent in parents)
+        given = [n for n in (numbers.formula, numbers.table, numbers.noisy_max) if n is not None]
+        if len(given) != (node.kind != Kind.DECISION):
+            needs = (
+                "no numbers" if node.kind == Kind.DECISION else "one table, formula or noisy_max"
+            )
+            raise InvalidModel(f"{node.name} is a {node.kind} node, so it takes {needs}.")
+        if numbers.cases is not None and (numbers.table is None or node.kind != Kind.CHANCE):
+            raise InvalidModel(f"{node.name} has counts of cases, but no table of probabilities.")
+        if numbers.formula is not None:
+            from bayesgui.model.formulas import evaluate_formula
+
+            self.place = (*place, "formula")
+            return evaluate_formula(numbers.formula, node, parents)
+        if (noisy := numbers.noisy_max) is not None:
+            self.place = (*place, "noisy_max")
+            rows, off = [c.rows for c in noisy.causes], [c.off for c in noisy.causes]
+            return NoisyMax(rows, noisy.leak, off, noisy.ranking)
+        if numbers.table is None:
+            return Choice((*sizes, len(node.states)))
+        self.place = (*place, "table")
+        values = self._table(numbers.table, node, sizes)
+        if node.kind == Kind.UTILITY:
+            return Utilities(values[..., 0])
+        cases = None if numbers.cases is None else np.array(numbers.cases)
+        if cases is not None and cases.size == math.prod(sizes):
+            cases = cases.reshape(sizes)
+        table = Table(values, cases=cases)
+        if table.bad_row is not None and not self._bad_row:
+            self._bad_row = (
+                *self.place,
+                int(np.ravel_multi_index((0, *table.bad_row), (1, *sizes))),
+            )
+        return table
+
+    def _table(self, rows: records.Rows, node: Node, sizes: tuple[int, ...]) -> Floats:
+        width, count = len(node.states) or 1, math.prod(sizes)
+        check_table_size(node.name, (*sizes, width) if node.states else sizes)
+        if len(rows) != count:
+            raise InvalidModel(f"{node.name} needs {counted(count, 'row')}, not {len(rows):,}.")
+        if set(map(len, rows)) != {width}:
+            self.place = (*self.place, next(i for i, row in enumerate(rows) if len(row) != width))
+            raise InvalidModel(f"Each row of {node.name} needs {counted(width, 'number')}.")
+        return np.fromiter(chain.from_iterable(rows), float, count * width).reshape(*sizes, width)
+
+    def _diagram(self, file: records.File) -> Diagram:
+        for index, node in enumerate(file.nodes):
+            if node.colour is not None:
+                self.place = ("nodes", index, "colour")
+                Diagram(colours={node.name: node.colour})
+        self.place = ()
+        return Diagram(
+            {node.name: Point(*node.position) for node in file.nodes if node.position},
+            {node.name: node.colour for node in file.nodes if node.colour},
+            frozenset(node.name for node in file.nodes if node.collapsed),
+            tuple(Note(note.text, Point(*note.position), note.width) for note in file.notes),
+        )
+
+    def _evidence(
+        self, network: Network, findings: dict[str, str | records.Finding], place: Path
+    ) -> dict[str, Finding]:
+        evidence: dict[str, Finding] = {}
+        for name, record in findings.items():
+            self.place = (*place, name)
+            evidence |= as_evidence(network, {name: _finding(record)})
+        return evidence
+
+
+def _outline(record: records.Node) -> Node:
+    pending = _PENDING[record.kind]
+    return Node(
+        record.name,
+        tuple(record.states),
+        tuple(Link(p) if isinstance(p, str) else Link(p.name, p.lag) for p in record.parents),
+        pending,
+        starts=(pending,) * len(record.starts),
+        title=record.title,
+        comment=record.comment,
+        spans=tuple(span and Span(float(span[0]), float(span[1])) for span in record.spans),
+        constant=record.constant,
+        weight=record.weight,
+        keyword=Keyword(record.keyword.column, record.keyword.word) if record.keyword else None,
+    )
+
+
+def _finding(record: str | records.Finding) -> Finding:
+    match record:
+        case str():
+            return Is(record)
+        case records.Finding(str(state), None, None):
+            return Do(state)
+        case records.Finding(None, list(states), None):
+            return IsNot(*states)
+        case records.Finding(None, None, list(values)):
+            return Likelihood(values)
+    raise InvalidModel("A finding takes one of do, is_not and likelihood.")
+
+
+def _track(blocks: list[records.Block], steps: int, progress: Progress) -> Ints:
+    end = 0
+    for first, states in blocks:
+        if first < end or first + len(states) > steps:
+            raise InvalidModel(
+                f"The observations from step {first} overlap others, or pass the last step."
+            )
+        end = first + len(states)
+    track = np.full(end, GAP, np.int32)
+    for first, states in blocks:
+        track[first : first + len(states)] = states
+        progress(first / steps if steps else 0)
+    track.flags.writeable = False
+    return track

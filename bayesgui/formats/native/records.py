@@ -1,0 +1,105 @@
+"""What a .bayesnet file holds. These are apart from the model, so that it can change freely."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from bayesgui.model.observations import MAX_STEPS
+
+FORMAT = "bayesgui"
+VERSION = 1
+
+Rows = list[list[float]]
+Edge = float | Literal["inf", "-inf"]
+Step = Annotated[int, Meta(ge=0, le=MAX_STEPS)]
+Block = tuple[Step, list[Annotated[int, Meta(ge=-1, lt=2**31)]]]
+"""A first step, and the index of the state seen at each step from there, with -1 for a gap."""
+
+
+class Record(Struct, omit_defaults=True, forbid_unknown_fields=True):
+    pass
+
+
+class Lagged(Record):
+    name: str
+    lag: int
+
+
+class Cause(Record):
+    off: int
+    rows: Rows
+
+
+class Noisy(Record):
+    ranking: list[int]
+    leak: list[float]
+    causes: list[Cause]
+
+
+class Numbers(Record, kw_only=True):
+    """One of `formula`, `table` and `noisy_max`."""
+
+    formula: str | None = None
+    table: Rows | None = None
+    cases: list[float] | None = None
+    noisy_max: Noisy | None = None
+
+
+class Keyword(Record):
+    column: str
+    word: str
+
+
+class Node(Numbers):
+    name: str
+    kind: Literal["chance", "decision", "utility"] = "chance"
+    title: str = ""
+    comment: str = ""
+    position: tuple[float, float] | None = None
+    colour: str | None = None
+    collapsed: bool = False
+    states: list[str] = field(default_factory=list)
+    spans: list[tuple[Edge, Edge] | None] = field(default_factory=list)
+    constant: bool = False
+    weight: float = 1.0
+    keyword: Keyword | None = None
+    parents: list[str | Lagged] = field(default_factory=list)
+    starts: list[Numbers] = field(default_factory=list)
+
+
+class Note(Record):
+    text: str
+    position: tuple[float, float]
+    width: float
+
+
+class Finding(Record):
+    """One of the three. A plain observation is just the name of the state."""
+
+    do: str | None = None
+    is_not: list[str] | None = None
+    likelihood: list[float] | None = None
+
+
+class Question(Record):
+    text: str
+    uses_evidence: bool = False
+
+
+class Timeline(Record):
+    steps: Step
+    observations: dict[str, list[Block]] = field(default_factory=dict)
+
+
+class File(Record):
+    format: str
+    version: int
+    name: str = ""
+    comment: str = ""
+    nodes: list[Node] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    evidence: dict[str, str | Finding] = field(default_factory=dict)
+    scenarios: dict[str, dict[str, str | Finding]] = field(default_factory=dict)
+    questions: list[Question] = field(default_factory=list)
+    target: str | None = None
+    timeline: Timeline | None = None

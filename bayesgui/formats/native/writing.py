@@ -1,0 +1,165 @@
+"""A model as the bytes of a .bayesnet file."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from bayesgui.formats.native import records
+from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.definition import Definition
+from bayesgui.model.diagram import Diagram
+from bayesgui.model.errors import InvalidModel
+from bayesgui.model.findings import Do, Evidence, Finding, Is, IsNot
+from bayesgui.model.node import Node
+from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.observations import GAP, Observations
+from bayesgui.model.progress import Progress, silent
+from bayesgui.model.snapshot import Model
+from bayesgui.model.tables import Numbers, Table
+
+STEPS_A_LINE = 100
+_CELLS_AT_ONCE = 50_000
+_ONE_A_LINE = (list, records.Numbers, records.Cause, records.Note, records.Question)
+
+_encode = msgspec.json.Encoder(enc_hook=lambda scalar: scalar.item()).encode
+
+
+def dumps(model: Model, progress: Progress = silent) -> bytes:
+    network, observations = model.network, model.observations
+    tracks: dict[str, Any] = {name: _Track(track) for name, track in observations.tracks.items()}
+    file = records.File(
+        records.FORMAT,
+        records.VERSION,
+        network.name,
+        network.comment,
+        nodes=[_node(node, model.diagram) for node in network],
+        notes=[records.Note(*note) for note in model.diagram.notes],
+        evidence=_evidence(model.evidence),
+        scenarios={name: _evidence(found) for name, found in model.scenarios.items()},
+        questions=[records.Question(*question) for question in model.questions],
+        target=model.target,
+    )
+    if observations != Observations():
+        file.timeline = records.Timeline(observations.steps, tracks)
+    data = bytearray()
+    try:
+        for piece in _laid_out(file, b"\n"):
+            data += piece
+            progress(len(data) / (len(data) + 5e6))
+    except UnicodeEncodeError as error:
+        raise InvalidModel(f"{error.object!a} holds a character that is not text.") from error
+    return bytes(data + b"\n")
+
+
+def _node(node: Node, diagram: Diagram) -> records.Node:
+    return records.Node(
+        node.name,
+        node.kind.value,
+        node.title,
+        node.comment,
+        diagram.positions.get(node.name),
+        diagram.colours.get(node.name),
+        node.name in diagram.collapsed,
+        list(node.states),
+        [span and (_edge(span.low), _edge(span.high)) for span in node.spans],
+        node.constant,
+        node.weight,
+        node.keyword and records.Keyword(*node.keyword),
+        [records.Lagged(*link) if link.lag else link.name for link in node.links],
+        [records.Numbers(**_numbers(start)) for start in node.starts],
+        **_numbers(node.definition),
+    )
+
+
+def _edge(value: float) -> records.Edge:
+    return value if math.isfinite(value) else "inf" if value > 0 else "-inf"
+
+
+def _numbers(definition: Definition) -> dict[str, Any]:
+    """Tables stay arrays until they are laid out, a piece at a time."""
+    if isinstance(definition, NoisyMax):
+        pairs = zip(definition.off, definition.causes, strict=True)
+        causes = [records.Cause(off, rows.tolist()) for off, rows in pairs]
+        noisy = records.Noisy(list(definition.ranking), definition.leak.tolist(), causes)
+        return {"noisy_max": noisy}
+    if not isinstance(definition, Numbers):
+        return {}
+    if definition.formula:
+        return {"formula": definition.formula}
+    if not isinstance(definition, Table):
+        return {"table": definition.table.reshape(-1, 1)}
+    cases = None if definition.cases is None else definition.cases.ravel().tolist()
+    return {"table": definition.table.reshape(-1, definition.shape[-1]), "cases": cases}
+
+
+def _evidence(evidence: Evidence) -> dict[str, str | records.Finding]:
+    return {name: _finding(finding) for name, finding in evidence.items()}
+
+
+def _finding(finding: Finding) -> str | records.Finding:
+    if isinstance(finding, Is):
+        return finding.state
+    if isinstance(finding, Do):
+        return records.Finding(do=finding.state)
+    if isinstance(finding, IsNot):
+        return records.Finding(is_not=list(finding.states))
+    return records.Finding(likelihood=list(finding.values))
+
+
+class _Track:
+    def __init__(self, track: Ints) -> None:
+        self.track = track
+
+    def lines(self, margin: bytes) -> Iterator[bytes]:
+        """A block of steps a line, leaving out those in which nothing was seen."""
+        starts = np.arange(0, len(self.track), STEPS_A_LINE)
+        seen = starts[np.maximum.reduceat(self.track, starts) != GAP]
+        for index, first in enumerate(seen.tolist()):
+            states = _encode(self.track[first : first + STEPS_A_LINE].tolist())
+            yield b"%s%s[%d, %s]" % (b"," if index else b"", margin, first, states)
+
+
+def _row_lines(rows: Floats, margin: bytes) -> Iterator[bytes]:
+    step = max(1, _CELLS_AT_ONCE // rows.shape[1])
+    for first in range(0, len(rows), step):
+        text = _encode(rows[first : first + step].tolist())[1:-1].replace(b",", b", ")
+        yield (b"," if first else b"") + margin + text.replace(b"], ", b"]," + margin)
+
+
+def _laid_out(value: object, margin: bytes) -> Iterator[bytes]:
+    """JSON with one field, or one row of a table, a line. `margin` starts a line at this depth."""
+    inner = margin + b"  "
+    if isinstance(value, msgspec.Struct):
+        value = {
+            name: field
+            for name, default in _defaults(type(value)).items()
+            if isinstance(field := getattr(value, name), np.ndarray) or field != default
+        }
+    if isinstance(value, np.ndarray | _Track):
+        yield b"["
+        yield from value.lines(inner) if isinstance(value, _Track) else _row_lines(value, inner)
+        yield margin + b"]"
+    elif isinstance(value, dict) and value:
+        for index, (key, item) in enumerate(value.items()):
+            yield (b"," if index else b"{") + inner + _encode(key) + b": "
+            yield from _laid_out(item, inner)
+        yield margin + b"}"
+    elif isinstance(value, list) and value and isinstance(value[0], _ONE_A_LINE):
+        for index, item in enumerate(value):
+            yield (b"," if index else b"[") + inner
+            yield from _laid_out(item, inner)
+        yield margin + b"]"
+    else:
+        yield msgspec.json.format(_encode(value), indent=0)
+
+
+@cache
+def _defaults(record: type[msgspec.Struct]) -> dict[str, object]:
+    return {
+        field.name: field.default_factory() if callable(field.default_factory) else field.default
+        for field in msgspec.structs.fields(record)
+    }

@@ -1,0 +1,40 @@
+"""From a path to bytes, and from bytes to text."""
+
+import os
+from pathlib import Path
+
+from bayesgui.model.errors import FileError, suggestion
+
+MAX_FILE_BYTES = 2**30
+
+
+def read_bytes(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES) -> bytes:
+    """The whole file, unless it is longer than `most` bytes."""
+    file = Path(path)
+    try:
+        if (size := file.stat().st_size) > most:
+            raise FileError(
+                path, f"The file holds {size >> 20:,} MB, and the limit is {most >> 20:,} MB."
+            )
+        return file.read_bytes()
+    except FileNotFoundError as error:
+        near = suggestion(file.name, (other.name for other in file.parent.glob("*")))
+        hint = near if "Did you mean" in near else ""
+        raise FileError(path, f"There is no such file.{hint}") from error
+    except OSError as error:
+        raise FileError(path, f"The file cannot be read: {error.strerror or error}.") from error
+
+
+def decode(data: bytes, source: object) -> str:
+    """UTF-8, UTF-16 or Windows-1252, without its byte order mark. `source` is for the error."""
+    from charset_normalizer import from_bytes
+
+    # Tables of numbers look like noise to the library, so no encoding is ruled out for that.
+    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
+    if best is None:
+        raise FileError(source, "This is not a text file. Save it as text, in UTF-8.")
+    return str(best)
+
+
+def read_text(path: str | os.PathLike[str]) -> str:
+    return decode(read_bytes(path), path)
