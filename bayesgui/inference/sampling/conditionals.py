@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from bayesgui.inference.logarithms import logs_of
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.definition import Definition
 from bayesgui.model.noisy_max import NoisyMax
@@ -60,7 +61,7 @@ class TableConditional:
 
     @cached_property
     def _logs(self) -> Floats:
-        return log(self._rows.ravel())
+        return logs_of(self._rows.ravel())
 
 
 class NoisyConditional:
@@ -90,7 +91,8 @@ class NoisyConditional:
         rank = self._rank[options[:, None] if own else family[-1:]][..., None]
         below, at_most = (np.take_along_axis(varied, rank + up, -1)[..., 0] for up in (0, 1))
         gap = below - np.where(at_most > -np.inf, at_most, 0)
-        return at_most + log(-np.expm1(np.minimum(gap, 0)))
+        exactly: Floats = at_most + logs_of(-np.expm1(np.minimum(gap, 0)))
+        return exactly
 
 
 Conditional = TableConditional | NoisyConditional
@@ -102,18 +104,13 @@ def conditional(definition: Definition) -> Conditional:
     return TableConditional(definition.table)
 
 
-def log(values: Floats) -> Floats:
-    with np.errstate(divide="ignore"):
-        return np.log(values)
-
-
 def choose(logs: Floats, rng: np.random.Generator) -> tuple[Ints, Floats]:
     """For each column of log weights: a row drawn in proportion, and the log of their sum."""
     top = logs.max(axis=0)
     top[top == -np.inf] = 0
     sums = np.cumsum(np.exp(logs - top), axis=0)
     chosen = (rng.random(len(top)) * sums[-1] >= sums[:-1]).sum(axis=0)
-    return chosen, top + log(sums[-1])
+    return chosen, top + logs_of(sums[-1])
 
 
 def _log_at_most(rows: Floats) -> Floats:
@@ -121,4 +118,4 @@ def _log_at_most(rows: Floats) -> Floats:
     none = np.zeros((len(rows), 1))
     head = np.hstack([none, np.cumsum(rows, axis=1)])
     tail = np.hstack([np.cumsum(rows[:, ::-1], axis=1)[:, ::-1], none])
-    return np.where(head < 0.5, log(head), np.log1p(-np.minimum(tail, 0.75)))
+    return np.where(head < 0.5, logs_of(head), np.log1p(-np.minimum(tail, 0.75)))

@@ -5,10 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesgui.inference.sampling.conditionals import Conditional, conditional
+from bayesgui.inference.clash import impossible
+from bayesgui.inference.factors import require_plain
+from bayesgui.inference.sampling.conditionals import Conditional, TableConditional, conditional
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.definition import Definition
-from bayesgui.model.errors import Error, Unsupported
+from bayesgui.model.errors import Error
 from bayesgui.model.findings import Do, EvidenceLike, as_evidence
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
@@ -31,30 +33,24 @@ class Step(NamedTuple):
     definition: Definition
     conditional: Conditional
     likelihood: Floats | None
+    options: Ints
+    """The states that its finding leaves."""
 
     @property
     def row(self) -> int:
         return self.family[-1]
-
-    @property
-    def options(self) -> Ints:
-        """The states that its finding leaves."""
-        if self.likelihood is None:
-            return np.arange(len(self.node.states))
-        return np.flatnonzero(self.likelihood)
 
 
 class Sampler:
     """A network and its findings, ready to be sampled. Samples are nodes x cases."""
 
     def __init__(self, network: Network, evidence: EvidenceLike | None = None) -> None:
-        if network.is_temporal or network.is_decision:
-            kind = "time arcs" if network.is_temporal else "decisions or utilities"
-            raise Unsupported(f"This kind of sampling does not apply to a network with {kind}.")
+        require_plain(network)
         self.network = network
         self.evidence = as_evidence(network, evidence)
         self.rows = {name: row for row, name in enumerate(network.names)}
-        self.steps = [self._step(network[name]) for name in network.order]
+        self.by_row = [self._step(node) for node in network]
+        self.steps = [self.by_row[self.rows[name]] for name in network.order]
         above: set[int] = set()
         for step in reversed(self.steps):
             if step.likelihood is not None or step.row in above:
@@ -75,12 +71,17 @@ class Sampler:
 
     def _step(self, node: Node) -> Step:
         finding, row = self.evidence.get(node.name), self.rows[node.name]
+        weights = finding.weights(node) if finding else np.ones(len(node.states))
+        options = np.flatnonzero(weights)
+        if finding and not len(options):
+            raise impossible({node.name: finding}, lambda some: not some)
         if isinstance(finding, Do):
-            certain = Table(finding.weights(node))
-            return Step(node, [row], certain, conditional(certain), None)
+            return Step(node, [row], Table(weights), TableConditional(weights), None, options)
         family = [*(self.rows[parent] for parent in node.parents), row]
-        likelihood = finding.weights(node) if finding else None
-        return Step(node, family, node.definition, conditional(node.definition), likelihood)
+        likelihood = weights if finding else None
+        return Step(
+            node, family, node.definition, conditional(node.definition), likelihood, options
+        )
 
 
 def draw(step: Step, samples: Ints, rng: np.random.Generator) -> None:

@@ -1,0 +1,163 @@
+"""The most probable explanation (MPE), and the most probable states of chosen nodes (MAP)."""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesgui.inference.clash import impossible
+from bayesgui.inference.elimination import eliminate_network, is_possible
+from bayesgui.inference.factors import (
+    Factor,
+    Variable,
+    network_factors,
+    relevant_nodes,
+    require_plain,
+    sizes_of,
+)
+from bayesgui.inference.logarithms import log_sum, logs_of
+from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, elimination_order
+from bayesgui.model.arrays import Ints
+from bayesgui.model.findings import EvidenceLike, as_evidence
+from bayesgui.model.network import Network
+from bayesgui.model.progress import Progress, part, silent
+
+TIE = 1e-10
+"""Log probabilities this close differ only by rounding."""
+
+Bucket = tuple[Variable, list[Factor]]
+"""A variable, and the log tables that held it when its turn came."""
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """States that are jointly the most probable."""
+
+    states: Mapping[str, str]
+    log_probability: float
+    """Of these states together, given the evidence."""
+    tied: tuple[str, ...]
+    """Empty if the answer is unique. Else some nodes that differ in an equally probable one."""
+
+    @property
+    def probability(self) -> float:
+        return math.exp(self.log_probability)
+
+
+def most_probable(
+    network: Network,
+    evidence: EvidenceLike | None = None,
+    names: Iterable[str] | None = None,
+    progress: Progress = silent,
+    *,
+    budget: int = MEMORY_BUDGET,
+) -> Explanation:
+    """The best states for the named nodes, with the others summed out; or else for every node."""
+    require_plain(network)
+    findings = as_evidence(network, evidence)
+    nodes = {n.name: n for n in (network if names is None else map(network.__getitem__, names))}
+    log_evidence = eliminate_network(
+        network, (), findings, part(progress, 0, 4), budget=budget
+    ).log_scale
+    if log_evidence == -math.inf:
+        raise impossible(findings, lambda some: is_possible(network, some, lambda _: progress(0)))
+    factors = network_factors(network, findings, relevant_nodes(network, nodes, findings))
+    live = _live_states(factors, lambda _: progress(0.25))
+    tables = [_in_logs(factor, live) for factor in factors]
+    order = _sums_first(tables, nodes, budget, lambda _: progress(0.25))
+    buckets, log_joint = _eliminate(tables, order, nodes, lambda f: progress(0.25 + 0.75 * f))
+    chosen, tied = _trace_back(buckets)
+    return Explanation(
+        {name: node.states[live[name][chosen.get(name, 0)]] for name, node in nodes.items()},
+        min(log_joint - log_evidence, 0.0),
+        tuple(name for name in nodes if name in tied),
+    )
+
+
+def _live_states(factors: Sequence[Factor], progress: Progress) -> dict[Variable, Ints]:
+    """The states that no single table rules out, given those that other tables leave.
+
+    This is what lets a noisy-OR with many causes, observed to be off, fall apart cause by cause.
+    """
+    live: dict[Variable, Ints] = {v: np.arange(size) for v, size in sizes_of(factors).items()}
+    holding = defaultdict(list)
+    for factor in factors:
+        for variable in factor.variables:
+            holding[variable].append(factor)
+    waiting = dict.fromkeys(factors)
+    while waiting:
+        progress(0)
+        factor, _ = waiting.popitem()
+        allowed = factor.values[np.ix_(*(live[v] for v in factor.variables))] > 0
+        for axis, variable in () if allowed.all() else enumerate(factor.variables):
+            kept = allowed.any(axis=tuple(a for a in range(allowed.ndim) if a != axis))
+            if not kept.all():
+                live[variable] = live[variable][kept]
+                waiting.update(dict.fromkeys(holding[variable]))
+    return live
+
+
+def _in_logs(factor: Factor, live: Mapping[Variable, Ints]) -> Factor:
+    values = factor.values[np.ix_(*(live[v] for v in factor.variables))].squeeze()
+    return Factor(tuple(v for v in factor.variables if len(live[v]) > 1), logs_of(values))
+
+
+def _sums_first(
+    tables: Sequence[Factor], maximised: Collection[Variable], budget: int, progress: Progress
+) -> list[Variable]:
+    """An order that fits the budget. Sums come first, since sums and maxima do not commute."""
+    sizes = sizes_of(tables)
+    scopes: list[Sequence[Variable]] = [table.variables for table in tables]
+    last = {variable: size for variable, size in sizes.items() if variable in maximised}
+    sums = elimination_order(scopes, sizes, last, progress)
+    left = [scope for scope in (*scopes, *sums.neighbours) if all(v in last for v in scope)]
+    maxima = elimination_order(left, last, (), progress)
+    kept = sum(math.prod(sizes[v] for v in scope) for scope in sums.neighbours + maxima.neighbours)
+    check_memory(8 * (max(3 * sums.largest, 2 * maxima.largest) + kept), budget)
+    return sums.variables + maxima.variables
+
+
+def _eliminate(
+    tables: Sequence[Factor],
+    order: Sequence[Variable],
+    maximised: Collection[Variable],
+    progress: Progress,
+) -> tuple[list[Bucket], float]:
+    """The buckets of the maximised variables, and the log of the maximum."""
+    rank = {variable: index for index, variable in enumerate(order)}
+    waiting: dict[int, list[Factor]] = defaultdict(list)
+
+    def place(table: Factor) -> None:
+        waiting[min((rank[v] for v in table.variables), default=len(order))].append(table)
+
+    for table in tables:
+        place(table)
+    buckets = []
+    for index, variable in enumerate(order):
+        inputs = sorted(waiting.pop(index), key=lambda table: table.values.size)
+        scope = sorted(sizes_of(inputs), key=rank.__getitem__)
+        logs = np.zeros(())
+        for table in inputs:
+            progress(index / len(order))
+            logs = np.add(logs, table.over(scope), order="C")
+        reduced = logs.max(axis=0) if variable in maximised else log_sum(logs, 0)
+        place(Factor(tuple(scope[1:]), np.asarray(reduced)))
+        if variable in maximised:
+            buckets.append((variable, inputs))
+    return buckets, math.fsum(float(table.values) for table in waiting[len(order)])
+
+
+def _trace_back(buckets: Sequence[Bucket]) -> tuple[dict[Variable, int], set[Variable]]:
+    """The best state of each variable, last first, and the variables that had a choice."""
+    chosen: dict[Variable, int] = {}
+    tied = set()
+    for variable, tables in reversed(buckets):
+        rows = [t.values[tuple(chosen.get(v, slice(None)) for v in t.variables)] for t in tables]
+        logs = np.sum(rows, axis=0)
+        best = np.flatnonzero(logs >= logs.max() - TIE)
+        chosen[variable] = int(best[0])
+        if len(best) > 1:
+            tied.add(variable)
+    return chosen, tied

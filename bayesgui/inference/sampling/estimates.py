@@ -1,0 +1,126 @@
+"""Sampled beliefs, and how far they can be trusted."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.errors import Error
+
+METHODS = {
+    "prior": "prior sampling",
+    "rejection": "rejection sampling",
+    "weighting": "likelihood weighting",
+    "gibbs": "Gibbs sampling",
+}
+FEWEST_EFFECTIVE = 50
+UNSEEN = 0.1
+"""The states that no sample took share this much of one sample, since they may be possible."""
+TRACE_POINTS = 120
+
+
+class Unreliable(Error):
+    """Sampling cannot give a number that deserves trust. The message says what to try."""
+
+
+class Reading(NamedTuple):
+    """One node's estimated belief, and the standard error of each state."""
+
+    belief: Floats
+    error: Floats
+
+
+class Trace(NamedTuple):
+    """One node's estimate as the samples came in: points, and points x states."""
+
+    samples: Ints
+    beliefs: Floats
+    errors: Floats
+
+
+class Run(NamedTuple):
+    """What a method found. Readings are in the network's own order; traces are by row."""
+
+    readings: list[Reading]
+    traces: dict[int, Trace]
+    samples: int
+    effective: float
+    log_probability: float | None
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate(Mapping[str, Floats]):
+    """An approximate belief for each node. Only a node's own finding makes a state 0 or 1."""
+
+    beliefs: Mapping[str, Floats]
+    errors: Mapping[str, Floats]
+    """Standard errors: the exact value is within two of them about 19 times in 20."""
+    traces: Mapping[str, Trace]
+    method: str
+    samples: int
+    effective_samples: float
+    """How many independent samples would be as precise."""
+    log_probability: float | None
+    """The estimate of log P(evidence). Gibbs sampling gives none."""
+
+    def __getitem__(self, name: str) -> Floats:
+        return self.beliefs[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.beliefs)
+
+    def __len__(self) -> int:
+        return len(self.beliefs)
+
+    @property
+    def largest_error(self) -> float:
+        return max((float(error.max()) for error in self.errors.values()), default=0.0)
+
+    @property
+    def summary(self) -> str:
+        return (
+            f"Approximate: {METHODS[self.method]}, {self.samples:,} samples "
+            f"({self.effective_samples:,.0f} effective), "
+            f"standard errors up to {100 * self.largest_error:.2g} points."
+        )
+
+
+def reading(shares: Floats, variance: Floats, effective: float, options: Ints) -> Reading:
+    """A belief from the share of the samples in each state. `options` are not ruled out."""
+    belief, error = shares.copy(), np.zeros(len(shares))
+    if len(options) > 1:
+        unseen = options[shares[options] == 0]
+        belief[unseen] = UNSEEN / effective / max(len(unseen), 1)
+        # A share near 0 or 1 looks more precise than it is, so two successes and two failures
+        # are imagined, as in the interval of Agresti and Coull.
+        padded = (shares[options] * effective + 2) / (effective + 4)
+        error[options] = np.sqrt(
+            np.maximum(variance[options], padded * (1 - padded) / (effective + 4))
+        )
+    return Reading(belief / belief.sum(), error)
+
+
+def trace(points: list[tuple[int, Reading]]) -> Trace:
+    counts, readings = zip(*points, strict=True)
+    beliefs, errors = zip(*readings, strict=True)
+    return Trace(np.array(counts), np.array(beliefs), np.array(errors))
+
+
+def checkpoints(count: int) -> Ints:
+    """From 1 to `count`, evenly spread on a logarithmic axis."""
+    return np.unique(np.geomspace(1, count, TRACE_POINTS).round().astype(np.int64))
+
+
+def check_effective(effective: float, samples: int, advice: str) -> None:
+    if effective == 0:
+        raise Unreliable(
+            f"None of the {samples:,} samples agrees with the evidence, which is either rare or "
+            f"impossible. {advice}"
+        )
+    if effective < FEWEST_EFFECTIVE - 1e-6:
+        raise Unreliable(
+            f"Too few effective samples to trust: {int(effective + 1e-6)} of {samples:,}, where "
+            f"{FEWEST_EFFECTIVE} are needed. {advice}"
+        )

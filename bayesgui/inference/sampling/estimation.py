@@ -1,0 +1,83 @@
+"""Beliefs by sampling: by a named method, or by whichever answers soon."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from bayesgui.inference.sampling.estimates import METHODS, Estimate, Unreliable
+from bayesgui.inference.sampling.forward import Sampler, Seed
+from bayesgui.inference.sampling.gibbs import gibbs
+from bayesgui.inference.sampling.weighting import rejection, weighting
+from bayesgui.model.errors import Error, UnknownName
+from bayesgui.model.findings import EvidenceLike
+from bayesgui.model.network import Network
+from bayesgui.model.progress import Progress, part, silent
+
+DEFAULT_SAMPLES = 100_000
+MOST_SAMPLES = 10**10
+QUICK_WORK = 3 * 10**7
+"""Samples x (nodes + arcs) that take about half a second."""
+
+_RUNS = {"prior": rejection, "rejection": rejection, "weighting": weighting, "gibbs": gibbs}
+
+
+def estimate(
+    network: Network,
+    evidence: EvidenceLike | None = None,
+    method: str = "weighting",
+    samples: int = DEFAULT_SAMPLES,
+    seed: Seed = None,
+    *,
+    watched: Iterable[str] = (),
+    progress: Progress = silent,
+) -> Estimate:
+    """Every belief, by one of `METHODS`, with a trace for each watched node.
+
+    Raises `Unreliable` rather than give numbers whose errors cannot be trusted.
+    """
+    if method not in METHODS:
+        raise UnknownName("sampling method", method, METHODS)
+    if not 1 <= samples <= MOST_SAMPLES:
+        raise Error(f"The number of samples must be from 1 to {MOST_SAMPLES:,}, not {samples:,}.")
+    sampler = Sampler(network, evidence)
+    if method == "prior" and sampler.upstream:
+        raise Error(
+            "Prior sampling cannot take observations into account. Retract them, or use rejection "
+            "sampling or likelihood weighting."
+        )
+    traced = [sampler.by_row[sampler.rows[network[name].name]] for name in dict.fromkeys(watched)]
+    run = _RUNS[method](sampler, samples, np.random.default_rng(seed), traced, progress)
+    readings = dict(zip(network.names, run.readings, strict=True))
+    return Estimate(
+        beliefs={name: found.belief for name, found in readings.items()},
+        errors={name: found.error for name, found in readings.items()},
+        traces={step.node.name: run.traces[step.row] for step in traced},
+        method=method,
+        samples=run.samples,
+        effective_samples=run.effective,
+        log_probability=run.log_probability,
+    )
+
+
+def quick_estimate(
+    network: Network, evidence: EvidenceLike | None = None, progress: Progress = silent
+) -> Estimate:
+    """Beliefs within a second or two, for a network that is too large for the exact method.
+
+    The seed is fixed, so the same question always shows the same bars.
+    """
+    size = max(1, len(network) + len(network.arcs))
+    samples = min(max(QUICK_WORK // size, 1000), DEFAULT_SAMPLES)
+    try:
+        return estimate(network, evidence, "weighting", samples, 0, progress=part(progress, 0, 2))
+    except Unreliable:
+        try:
+            return estimate(
+                network, evidence, "gibbs", samples // 8, 0, progress=part(progress, 1, 2)
+            )
+        except Unreliable as error:
+            raise Unreliable(
+                "This network is too large for exact beliefs, and this evidence is too rare for a "
+                "quick estimate, if it is possible at all. Retract a finding, or run likelihood "
+                "weighting with many more samples."
+            ) from error

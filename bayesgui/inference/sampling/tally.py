@@ -1,0 +1,54 @@
+"""Running sums of weighted samples, in memory that does not grow with their number."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from bayesgui.inference.sampling.estimates import Reading, reading
+from bayesgui.inference.sampling.forward import Step
+from bayesgui.model.arrays import Floats, Ints
+
+
+class Tally:
+    """The weight, and the squared weight, that fell on each state of some nodes."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self._steps = steps
+        self._sums = [np.zeros((2, len(step.node.states))) for step in steps]
+        self._totals = np.zeros(2)
+        self.log_heaviest = -math.inf
+        """The sums are in units of the heaviest sample, so that no weight underflows."""
+
+    def add(self, samples: Ints, log_weights: Floats) -> None:
+        heaviest = max(self.log_heaviest, float(log_weights.max(initial=-math.inf)))
+        if heaviest == -math.inf:
+            return
+        shrink = math.exp(self.log_heaviest - heaviest) ** np.array([1, 2])
+        self.log_heaviest = heaviest
+        weights = np.exp(log_weights - heaviest)
+        squares = weights * weights
+        self._totals = self._totals * shrink + (weights.sum(), squares.sum())
+        for step, sums in zip(self._steps, self._sums, strict=True):
+            states, size = samples[step.row].astype(np.intp), sums.shape[1]
+            sums *= shrink[:, None]
+            sums[0] += np.bincount(states, weights, size)
+            sums[1] += np.bincount(states, squares, size)
+
+    @property
+    def effective(self) -> float:
+        total, squares = self._totals
+        return float(total * total / squares) if total else 0.0
+
+    @property
+    def log_total(self) -> float:
+        return self.log_heaviest + math.log(self._totals[0])
+
+    def readings(self) -> list[Reading]:
+        total, all_squares = self._totals
+        found = []
+        for step, (weights, squares) in zip(self._steps, self._sums, strict=True):
+            shares = weights / total
+            spread = squares * (1 - shares) ** 2 + (all_squares - squares) * shares**2
+            found.append(reading(shares, spread / total**2, self.effective, step.options))
+        return found
