@@ -4,8 +4,9 @@ import numpy as np
 
 from bayesgui.model.building import chance
 from bayesgui.model.findings import Do, Is, IsNot, Likelihood
+from bayesgui.model.network import Network
 from bayesgui.model.noisy_max import NoisyMax
-from tests.networks import YES_NO, full_joint, random_rows
+from tests.networks import YES_NO, binary, full_joint, random_rows
 
 
 def random_findings(rng, network, count):
@@ -50,4 +51,20 @@ def noisy_or(name, parents, strength, leak):
     causes = [[[strength, 1 - strength], [0, 1]]] * len(parents)
     return chance(
         name, YES_NO, NoisyMax(causes, [leak, 1 - leak], [1] * len(parents), [1, 0]), parents
+    )
+
+
+def asia():
+    """Lauritzen and Spiegelhalter's chest clinic."""
+    return Network(
+        [
+            binary("asia", 0.01),
+            binary("smoke", 0.5),
+            binary("tub", [0.05, 0.01], ["asia"]),
+            binary("lung", [0.1, 0.01], ["smoke"]),
+            binary("bronc", [0.6, 0.3], ["smoke"]),
+            binary("either", [[1, 1], [1, 0]], ["lung", "tub"]),
+            binary("xray", [0.98, 0.05], ["either"]),
+            binary("dysp", [[0.9, 0.8], [0.7, 0.1]], ["bronc", "either"]),
+        ]
     )

@@ -1,0 +1,114 @@
+"""What each finding does for one belief: the belief without it, and with it alone.
+
+Hundreds of findings cost no more than one. Each observation is moved to a stand-in child of its
+node, and the derivative of P(evidence) by that child's table is P(evidence without the finding).
+"""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesgui.inference.engine import Engine
+from bayesgui.inference.factors import relevant_nodes
+from bayesgui.inference.logarithms import logs_of, scaled
+from bayesgui.model.arrays import Floats
+from bayesgui.model.building import chance
+from bayesgui.model.errors import ImpossibleEvidence
+from bayesgui.model.findings import Do, Evidence, Finding, Is, IsNot
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import fresh_name
+from bayesgui.model.progress import Progress, part
+
+NOISE = 1e-10
+"""Beliefs that differ by less than this share of the larger differ only by rounding."""
+
+
+@dataclass(frozen=True)
+class Contribution:
+    name: str
+    finding: Finding
+    change: float
+    """The belief, less what it would be without this finding."""
+    without: float | None
+    """None if only this intervention makes the other findings possible."""
+    alone: float | None
+    """The belief on this finding alone. None if it takes an intervention to make it possible."""
+
+    @property
+    def points(self) -> str:
+        """As in “+51.8 pts”."""
+        size = "<0.1" if abs(self.change) < 0.0005 else f"{100 * abs(self.change):.1f}"
+        return f"{'+' if self.change > 0 else '−'}{size} pts" if self.change else "0 pts"
+
+
+def shift(before: float, after: float) -> float:
+    return 0.0 if math.isclose(before, after, rel_tol=NOISE) else after - before
+
+
+class Inquiry:
+    """The part of a network that bears on one node, with a stand-in for each observation."""
+
+    def __init__(self, network: Network, name: str, evidence: Evidence) -> None:
+        self.node, self.evidence = network[name], evidence
+        nodes = {n: network[n] for n in relevant_nodes(network, [name, *evidence], {})}
+        self._actions = {n: found for n, found in evidence.items() if isinstance(found, Do)}
+        self._stand_ins = {}
+        for seen in (n for n in evidence if n not in self._actions):
+            weights = evidence[seen].weights(network[seen])
+            fits = weights / (weights.max() or 1)
+            child = self._stand_ins[seen] = fresh_name(f"{seen} seen", nodes)
+            nodes[child] = chance(child, ("yes", "no"), np.stack([fits, 1 - fits], 1), [seen])
+        self._engine = Engine(Network(nodes.values()))
+
+    def belief(self, evidence: Evidence, progress: Progress) -> Floats:
+        return self._engine.beliefs(evidence, progress)[self.node.name]
+
+    def contributions(self, state: int, belief: float, progress: Progress) -> list[Contribution]:
+        """One for each finding, in the order of the evidence."""
+        without = self._without_observations(state, part(progress, 0, 3))
+        alone = self._observations_alone(state, part(progress, 1, 3))
+        for index, name in enumerate(self._actions):
+            report = part(part(progress, 2, 3), index, len(self._actions))
+            alone[name] = float(self.belief({name: self.evidence[name]}, part(report, 0, 2))[state])
+            rest = {other: found for other, found in self.evidence.items() if other != name}
+            try:
+                without[name] = float(self.belief(rest, part(report, 1, 2))[state])
+            except ImpossibleEvidence:
+                continue
+        return [
+            Contribution(
+                n, found, shift(without.get(n, belief), belief), without.get(n), alone.get(n)
+            )
+            for n, found in self.evidence.items()
+        ]
+
+    def _without_observations(self, state: int, progress: Progress) -> dict[str, float]:
+        name, chosen, children = self.node.name, self.node.states[state], self._stand_ins
+        if name in self._actions:
+            return dict.fromkeys(children, float(self._actions[name].state == chosen))
+        if not children:
+            return {}
+        given: Evidence = {**self._actions, **dict.fromkeys(children.values(), Is("yes"))}
+        halves: list[Finding] = [Is(chosen), IsNot(chosen)]
+        sides = [
+            self._engine.derivatives({**given, name: side}, children.values(), part(progress, i, 2))
+            for i, side in enumerate(halves)
+        ]
+        without = {}
+        for seen, child in children.items():
+            logs = [side[child].log_scale + logs_of(side[child].values.sum()) for side in sides]
+            without[seen] = float(scaled(np.array(logs))[0][0])
+        return without
+
+    def _observations_alone(self, state: int, progress: Progress) -> dict[str, float]:
+        """By Bayes' rule, from how likely each finding is with the state and at all."""
+        name, chosen = self.node.name, self.node.states[state]
+        prior = self._engine.beliefs({}, part(progress, 0, 2))
+        share = prior[name][state]
+        given = self._engine.beliefs({name: chosen}, part(progress, 1, 2)) if share else prior
+        return {
+            seen: min(float(share * given[child][0] / prior[child][0]), 1.0)
+            for seen, child in self._stand_ins.items()
+            if prior[child][0]
+        }

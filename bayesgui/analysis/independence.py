@@ -1,0 +1,182 @@
+"""Which nodes are independent given the evidence, and why."""
+
+from dataclasses import dataclass
+from itertools import islice, pairwise
+
+import numpy as np
+
+from bayesgui.analysis.flow import Flow
+from bayesgui.inference.clash import impossible
+from bayesgui.inference.elimination import eliminate_network, is_possible
+from bayesgui.model.arrays import Floats
+from bayesgui.model.building import chance
+from bayesgui.model.errors import Error
+from bayesgui.model.findings import EvidenceLike, as_evidence
+from bayesgui.model.network import Arc, Network
+from bayesgui.model.phrasing import listed
+from bayesgui.model.progress import Progress, silent
+from bayesgui.model.tables import Table
+
+MOST_PATHS = 8
+
+
+@dataclass(frozen=True)
+class Relations:
+    """How every other node stands to one node. Each list is in the network's order."""
+
+    independent: tuple[str, ...]
+    dependent: tuple[str, ...]
+    """An open path leads to these, though the numbers may still cancel."""
+    known: tuple[str, ...]
+    blanket: tuple[str, ...]
+    """Its parents, children and their other parents: given these, it is independent of the rest."""
+
+
+@dataclass(frozen=True)
+class Path:
+    nodes: tuple[str, ...]
+    arcs: tuple[Arc, ...]
+    is_open: bool
+    blockers: tuple[str, ...]
+    text: str
+    """As in “A → C ← B”."""
+    reason: str
+
+
+@dataclass(frozen=True)
+class Separation:
+    """What the arcs say about two nodes."""
+
+    independent: bool
+    sentence: str
+    paths: tuple[Path, ...]
+    """An open path first, if there is one, and then the shortest others."""
+    has_more_paths: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Factorisation:
+    """P(A, B | C) beside P(A | C) P(B | C), each with A's states down and B's across."""
+
+    joint: Floats
+    product: Floats
+    difference: Floats
+    equal: bool
+    sentence: str
+
+
+def relations(network: Network, name: str, evidence: EvidenceLike | None = None) -> Relations:
+    """An observation of the node itself is set aside, since it would leave nothing to ask."""
+    flow = Flow(network, as_evidence(network, evidence), [name])
+    reached, children = flow.reached(name), flow.children[name]
+    blanket = {*children, *(p for member in (name, *children) for p in flow.parents[member])}
+    others = [other for other in network.names if other != name]
+    unknown = [other for other in others if other not in flow.known]
+    return Relations(
+        independent=tuple(other for other in unknown if other not in reached),
+        dependent=tuple(other for other in unknown if other in reached),
+        known=tuple(other for other in others if other in flow.known),
+        blanket=tuple(other for other in others if other in blanket),
+    )
+
+
+def separation(
+    network: Network,
+    first: str,
+    second: str,
+    evidence: EvidenceLike | None = None,
+    progress: Progress = silent,
+) -> Separation:
+    import networkx as nx
+
+    flow = _pair_flow(network, first, second, evidence)
+    opening = flow.open_path(first, second)
+    routes = [opening] if opening else []
+    skeleton = nx.Graph(network.graph)
+    if nx.has_path(skeleton, first, second):
+        for route in islice(nx.shortest_simple_paths(skeleton, first, second), MOST_PATHS + 1):
+            progress(len(routes) / (MOST_PATHS + 2))
+            if route != opening:
+                routes.append(route)
+    paths = tuple(_path(flow, route) for route in routes[:MOST_PATHS])
+    pair = f"{network[first].label} and {network[second].label}"
+    given = " given the evidence" if flow.informed else ""
+    if opening:
+        sentence = f"{pair} can depend on each other{given}: {paths[0].text} is open."
+    else:
+        cause = "every path between them is blocked" if paths else "no path joins them"
+        sentence = f"{pair} are independent{given}: {cause}."
+    if aside := [network[name].label for name in flow.set_aside]:
+        sentence += f" The state entered for {listed(aside)} is set aside."
+    return Separation(not opening, sentence, paths, len(routes) > MOST_PATHS)
+
+
+def factorisation(
+    network: Network,
+    first: str,
+    second: str,
+    evidence: EvidenceLike | None = None,
+    progress: Progress = silent,
+) -> Factorisation:
+    """One of the pair that was set by intervention is set at random instead, as in a trial."""
+    findings = as_evidence(network, evidence)
+    flow = _pair_flow(network, first, second, findings)
+    for node in (network[name] for name in flow.set_aside if name in flow.cut):
+        network = network.updated(chance(node.name, node.states, Table.uniform([len(node.states)])))
+    given = {name: found for name, found in findings.items() if name not in flow.set_aside}
+    result = eliminate_network(network, (first, second), given, progress)
+    if result.log_scale == -np.inf:
+        raise impossible(given, lambda some: is_possible(network, some, progress))
+    joint = result.values
+    product = np.outer(joint.sum(axis=1), joint.sum(axis=0))
+    equal = np.allclose(joint, product, rtol=1e-9, atol=0)
+    difference = np.zeros(joint.shape) if equal else joint - product
+    if not equal:
+        sentence = f"The two differ by up to {np.abs(difference).max():.3g}, so they are dependent."
+    elif flow.open_path(first, second):
+        sentence = "The two are equal: a path is open, but with these numbers it carries nothing."
+    else:
+        sentence = "The two are equal, as they would be whatever the numbers."
+    return Factorisation(joint, product, difference, equal, sentence)
+
+
+def _pair_flow(network: Network, first: str, second: str, evidence: EvidenceLike | None) -> Flow:
+    if first == second:
+        raise Error(f"Choose another node to compare with {network[first].label}.")
+    return Flow(network, as_evidence(network, evidence), [first, second])
+
+
+def _path(flow: Flow, nodes: list[str]) -> Path:
+    network = flow.network
+    forward = [network.graph.has_edge(*move) for move in pairwise(nodes)]
+    arcs = [
+        Arc(a, b) if down else Arc(b, a)
+        for (a, b), down in zip(pairwise(nodes), forward, strict=True)
+    ]
+    blocks = {
+        arc.child: f"the intervention on {network[arc.child].label} cuts the arc into it"
+        for arc in arcs
+        if arc.child in flow.cut
+    }
+    openings = []
+    for name, (down_to, down_from) in zip(nodes[1:], pairwise(forward), strict=False):
+        label = network[name].label
+        if name in blocks:
+            continue
+        if down_to and not down_from:
+            if name not in flow.opened:
+                blocks[name] = f"{label} is a common effect with no finding on it or below it"
+            where = "on" if name in flow.informed else "below"
+            openings.append(f"a finding {where} the common effect {label} links its causes")
+        elif name in flow.known:
+            role = "a step in the chain" if down_to == down_from else "a common cause"
+            blocks[name] = f"{label}, {role}, is known"
+    if blocks:
+        reason = f"Blocked: {listed(blocks.values(), 4)}."
+    elif len(nodes) == 2:
+        reason = "Open: an arc joins them directly."
+    else:
+        reason = f"Open: {listed(openings, 4) or 'no node along it is known'}."
+    signs = ["", *(" → " if down else " ← " for down in forward)]
+    text = "".join(sign + network[name].label for sign, name in zip(signs, nodes, strict=True))
+    return Path(tuple(nodes), tuple(arcs), not blocks, tuple(blocks), text, reason)

@@ -1,0 +1,156 @@
+"""Why a belief moved: by how much, because of which findings, and along which arcs."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesgui.analysis.contributions import Contribution, Inquiry, shift
+from bayesgui.analysis.flow import Flow
+from bayesgui.analysis.working.page import Line, Run, joined, pieces
+from bayesgui.model.findings import Do, EvidenceLike, as_evidence
+from bayesgui.model.network import Arc, Network
+from bayesgui.model.phrasing import from_log, percent, percents
+from bayesgui.model.progress import Progress, part, silent
+
+NEEDED = 0.25
+"""A finding is needed if this share of the move goes with it."""
+ENOUGH = 0.9
+"""A finding is enough if it brings this share of the move alone."""
+CLEAR_LEAD = 1.5
+MOST_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Why:
+    name: str
+    state: str
+    prior: float
+    belief: float
+    contributions: tuple[Contribution, ...]
+    """The findings that bear on the belief, strongest first."""
+    idle: tuple[str, ...]
+    """The findings that change nothing: unrelated, or screened off by other findings."""
+    arcs: frozenset[Arc]
+    sentence: tuple[Run, ...]
+
+    @property
+    def text(self) -> str:
+        return "".join(run.text for run in self.sentence)
+
+
+def explain(
+    network: Network,
+    name: str,
+    evidence: EvidenceLike | None = None,
+    state: str | None = None,
+    progress: Progress = silent,
+) -> Why:
+    """Explain the belief in a state: by default, the one that moved most."""
+    findings, node = as_evidence(network, evidence), network[name]
+    flow, inquiry = Flow(network, findings), Inquiry(network, name, findings)
+    beliefs = inquiry.belief(findings, part(progress, 0, 4))
+    priors = inquiry.belief({}, part(progress, 1, 4))
+    known = name in flow.known
+    moves = beliefs if known else np.abs(beliefs - priors)
+    # The two states of a yes/no node move equally, and the first is the one that people speak of.
+    most = 0 if len(moves) == 2 and not known else int(moves.argmax())
+    index = most if state is None else node.index(state)
+    prior, belief = float(priors[index]), float(beliefs[index])
+
+    def alone_shift(found: Contribution) -> float:
+        return 0 if found.alone is None else shift(prior, found.alone)
+
+    def bears(found: Contribution) -> bool:
+        if known:
+            return found.name == name
+        return bool(found.change or (found.name in connected and alone_shift(found)))
+
+    connected = flow.reached(name) | {name}
+    bearing = [*filter(bears, inquiry.contributions(index, belief, part(progress, 1, 2)))]
+    bearing.sort(key=lambda found: (-abs(found.change), -abs(alone_shift(found))))
+    names = {found.name for found in bearing}
+    subject = Run(f"{node.label} = {node.states[index]}", name)
+    before, after = percents(priors)[index], percents(beliefs)[index]
+    if before == after and prior and belief:
+        rough = before == "<0.1%" or from_log(math.log(prior)) != from_log(math.log(belief))
+        if rough and shift(prior, belief):
+            before, after = from_log(math.log(prior)), from_log(math.log(belief))
+    line: Line
+    if known:
+        line = [subject, " is at ", Run(after, strong=True), _own_finding(bearing[0])]
+    elif before == after:
+        cause = _why_not(bearing) if findings else ", its prior: there are no findings."
+        about = "about " if shift(prior, belief) else ""
+        line = [subject, f" stays at {about}", Run(after, strong=True), cause]
+    else:
+        verb = " rose from " if belief > prior else " fell from "
+        move: Line = [verb, Run(before, strong=True), " to ", Run(after, strong=True)]
+        line = [subject, move, _because(network, name, bearing, prior, belief)]
+    return Why(
+        name,
+        node.states[index],
+        prior,
+        belief,
+        tuple(bearing),
+        tuple(other for other in findings if other not in names),
+        frozenset(() if known else flow.active_arcs(name)),
+        tuple(piece for piece in pieces(line) if isinstance(piece, Run)),
+    )
+
+
+def _own_finding(own: Contribution) -> str:
+    cause = "it was set by intervention" if isinstance(own.finding, Do) else "of its own finding"
+    return f" because {cause}.{_without(own, 'that')}"
+
+
+def _without(found: Contribution, it: str = "it") -> str:
+    if found.without is None:
+        return f" Without {it} the other findings would be impossible."
+    return f" Without {it} the belief would be {percent(found.without)}."
+
+
+def _why_not(bearing: Sequence[Contribution]) -> str:
+    changes = [found.change for found in bearing] or [0]
+    if min(changes) < -0.001 and max(changes) > 0.001:
+        return ": the findings cancel out."
+    return ": the findings hardly affect it." if bearing else ": no finding affects it."
+
+
+def _because(
+    network: Network, name: str, bearing: Sequence[Contribution], prior: float, belief: float
+) -> Line:
+    move = belief - prior
+
+    def mention(found: Contribution) -> Run:
+        return Run(
+            "its own finding" if found.name == name else network[found.name].label, found.name
+        )
+
+    def mentions(group: Sequence[Contribution]) -> Line:
+        *first, last = [mention(found) for found in group[:MOST_NAMED]]
+        if len(group) > MOST_NAMED:
+            first, last = [*first, last], Run(f"{len(group) - MOST_NAMED:,} more")
+        return [joined(", ", first), " and " if first else "", last]
+
+    def alone_share(found: Contribution) -> float:
+        return 0 if found.alone is None else (found.alone - prior) / move
+
+    if len(bearing) == 1:
+        return [" because of ", mention(bearing[0]), "."]
+    helping = [found for found in bearing if found.change / move > 0]
+    if helping and helping[0].change / move >= NEEDED:
+        lead = helping[0]
+        close = [found for found in helping if CLEAR_LEAD * abs(found.change) > abs(lead.change)]
+        if len(close) == 1:
+            return [", mostly because of ", mention(lead), ".", _without(lead)]
+        return [" because of ", mentions(close), " together."]
+    # Leaving one out says little when the others make up for it.
+    enough = [found for found in bearing if alone_share(found) >= ENOUGH]
+    if len(enough) > 1:
+        return [" because of ", mentions(enough), ", each of which would do much the same alone."]
+    if not bearing:
+        return " through several findings together, none of which matters singly."
+    lead = enough[0] if enough else helping[0] if helping else max(bearing, key=alone_share)
+    return [f" through {len(bearing):,} findings together, led by ", mention(lead), "."]
