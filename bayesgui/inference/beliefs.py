@@ -1,6 +1,7 @@
 """The answer that every exact method gives."""
 
 from collections.abc import Iterator, Mapping
+from typing import Any
 
 from bayesgui.model.arrays import Floats
 from bayesgui.model.errors import UnknownName
@@ -10,7 +11,7 @@ from bayesgui.model.network import Network
 class Beliefs(Mapping[str, Floats]):
     """P(node | evidence) for each node, in state order. The arrays never change."""
 
-    def __init__(self, places: Mapping[str, slice], values: Floats, log_probability: float) -> None:
+    def __init__(self, places: Mapping[Any, slice], values: Floats, log_probability: float) -> None:
         self._places = places
         self._values = values
         values.flags.writeable = False
@@ -26,8 +27,8 @@ class Beliefs(Mapping[str, Floats]):
     def __contains__(self, name: object) -> bool:
         return name in self._places
 
-    def get(self, name: str, default: Floats | None = None) -> Floats | None:  # type: ignore[override]
-        return self[name] if name in self else default
+    def get(self, name: str, default: Any = None) -> Any:
+        return self._values[self._places[name]] if name in self else default
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._places)

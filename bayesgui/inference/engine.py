@@ -2,43 +2,56 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
-import numpy as np
-
-from bayesgui.inference.beliefs import Beliefs, places_of
+from bayesgui.inference.beliefs import Beliefs
 from bayesgui.inference.clash import impossible
-from bayesgui.inference.elimination import eliminate, eliminate_network, is_possible
-from bayesgui.inference.factors import Factor, network_factors, require_plain
+from bayesgui.inference.elimination import eliminate_network, is_possible
+from bayesgui.inference.factors import Factor, is_decomposed, require_plain
+from bayesgui.inference.junction.compiled import Compiled
+from bayesgui.inference.logarithms import scaled
 from bayesgui.inference.ordering import MEMORY_BUDGET
-from bayesgui.model.arrays import Floats
-from bayesgui.model.findings import Do, EvidenceLike, as_evidence
+from bayesgui.model.arrays import Floats, check_table_size
+from bayesgui.model.errors import InvalidModel
+from bayesgui.model.findings import Evidence, EvidenceLike, as_evidence
 from bayesgui.model.network import Network
-from bayesgui.model.progress import Progress, part, silent
+from bayesgui.model.progress import Progress, silent
+from bayesgui.model.tables import Table
 
 __all__ = ["Beliefs", "Engine"]
 
 
 class Engine:
-    """Exact answers about one network, within `budget` bytes. Use it from one thread at a time."""
+    """Exact answers about one network, within `budget` bytes. Use it from one thread at a time.
+
+    Every answer is for exactly the evidence given. Nothing is allocated until the first question.
+    """
 
     def __init__(self, network: Network, budget: int = MEMORY_BUDGET) -> None:
+        require_plain(network)
+        self.network = network
         self.budget = budget
-        self.update(network)
+        self._compiled: Compiled | None = None
 
     def update(self, network: Network) -> None:
         """Answer for this network from now on, keeping whatever work still holds."""
-        require_plain(network)
-        self.network = network
+        if network is not self.network:
+            require_plain(network)
+            self.network = network
+            if self._compiled and not self._compiled.refill(network):
+                self._compiled = None
 
     def beliefs(self, evidence: EvidenceLike | None = None, progress: Progress = silent) -> Beliefs:
         """The belief in every node, given exactly this evidence."""
-        findings = as_evidence(self.network, evidence)
-        rows = [
-            self.joint([name], findings, part(progress, index, len(self.network)))
-            for index, name in enumerate(self.network.names)
-        ]
-        log_probability = eliminate_network(self.network, (), findings).log_scale
-        return Beliefs(places_of(self.network), np.concatenate([[], *rows]), log_probability)
+        compiled = self._given(evidence, progress)
+        log_probability = self._require_possible(compiled, progress)
+        return Beliefs(compiled.tree.places, compiled.tree.beliefs(progress), log_probability)
+
+    def log_probability(
+        self, evidence: EvidenceLike | None = None, progress: Progress = silent
+    ) -> float:
+        """The natural log of P(evidence), or -inf. This is much less work than the beliefs."""
+        return self._given(evidence, progress).log_probability(progress)
 
     def joint(
         self,
@@ -48,6 +61,8 @@ class Engine:
     ) -> Floats:
         """P(names | evidence), with an axis for each name."""
         findings = as_evidence(self.network, evidence)
+        if len(set(names)) < len(names):
+            raise InvalidModel("A joint distribution can name each node only once.")
         result = eliminate_network(self.network, names, findings, progress, budget=self.budget)
         if result.log_scale == -math.inf:
             raise impossible(findings, lambda some: is_possible(self.network, some, progress))
@@ -60,8 +75,10 @@ class Engine:
         progress: Progress = silent,
     ) -> dict[str, Floats]:
         """P(parents, node | evidence) for the named nodes, or all, each shaped as its table."""
-        nodes = self.network if names is None else [self.network[name] for name in names]
-        return {n.name: self.joint([*n.parents, n.name], evidence, progress) for n in nodes}
+        wanted = list(self.network.names if names is None else names)
+        compiled = self._written_out(wanted)._given(evidence, progress)
+        self._require_possible(compiled, progress)
+        return {name: scaled(compiled.log_family(name, progress))[0] for name in wanted}
 
     def derivatives(
         self,
@@ -74,13 +91,41 @@ class Engine:
         Each is `values * exp(log_scale)`, shaped as the table. The other entries are held fixed.
         It is right where θ is 0, and where the evidence is impossible.
         """
-        findings, result = as_evidence(self.network, evidence), {}
-        for node in self.network if names is None else [self.network[name] for name in names]:
-            family = (*node.parents, node.name)
-            others = [name for name in self.network.names if name != node.name]
-            own = np.ones(node.table.shape)
-            if finding := findings.get(node.name):
-                own *= 0 if isinstance(finding, Do) else finding.weights(node)
-            factors = [*network_factors(self.network, findings, others), Factor(family, own)]
-            result[node.name] = eliminate(factors, family, progress, budget=self.budget)
-        return result
+        wanted = list(self.network.names if names is None else names)
+        compiled = self._written_out(wanted)._given(evidence, progress)
+        compiled.log_probability(progress)
+        return {
+            name: Factor(
+                (*self.network[name].parents, name),
+                *scaled(compiled.log_derivative(name, progress)),
+            )
+            for name in wanted
+        }
+
+    def _given(self, evidence: EvidenceLike | None, progress: Progress) -> Compiled:
+        if self._compiled is None:
+            self._compiled = Compiled(self.network, self.budget, progress)
+        self._compiled.enter(evidence or {})
+        return self._compiled
+
+    @staticmethod
+    def _require_possible(compiled: Compiled, progress: Progress) -> float:
+        def holds(some: Evidence) -> bool:
+            compiled.enter(some)
+            return compiled.log_probability(progress) > -math.inf
+
+        log_probability = compiled.log_probability(progress)
+        if log_probability == -math.inf:
+            raise impossible(as_evidence(compiled.network, compiled.evidence), holds)
+        return log_probability
+
+    def _written_out(self, names: list[str]) -> "Engine":
+        """An engine in which each of these nodes has its full table."""
+        nodes = [self.network[name] for name in names]
+        compact = [node for node in nodes if is_decomposed(node.definition)]
+        if not compact:
+            return self
+        for node in compact:
+            check_table_size(node.name, node.definition.shape)
+        full = [replace(node, definition=Table(node.table)) for node in compact]
+        return Engine(self.network.updated(*full), self.budget)

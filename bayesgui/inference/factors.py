@@ -76,6 +76,15 @@ def sizes_of(factors: Iterable[Factor]) -> dict[Variable, int]:
     return {variable: size for factor in factors for variable, size in factor.sizes.items()}
 
 
+def is_decomposed(definition: Definition) -> bool:
+    """Whether its factors are a chain, in place of the full table."""
+    return (
+        isinstance(definition, NoisyMax)
+        and len(definition.causes) > 2
+        and math.prod(definition.shape) > EXPANDED_CELLS
+    )
+
+
 def definition_factors(
     definition: Definition, parents: Sequence[Variable], variable: Variable
 ) -> list[Factor]:
@@ -83,11 +92,7 @@ def definition_factors(
 
     A noisy-MAX node becomes a chain that takes in one cause at a time.
     """
-    if (
-        not isinstance(definition, NoisyMax)
-        or len(parents) < 3
-        or math.prod(definition.shape) <= EXPANDED_CELLS
-    ):
+    if not (isinstance(definition, NoisyMax) and is_decomposed(definition)):
         return [Factor((*parents, variable), definition.table)]
     chain = [*(Partial(variable, count) for count in range(1, len(parents))), variable]
     first, *causes = definition.causes

@@ -1,0 +1,100 @@
+"""A network in a junction tree, which is told only what has changed."""
+
+import math
+
+import numpy as np
+
+from bayesgui.inference.factors import definition_factors, is_decomposed
+from bayesgui.inference.junction.tree import JunctionTree
+from bayesgui.inference.logarithms import logs_of
+from bayesgui.model.arrays import Floats
+from bayesgui.model.findings import Do, EvidenceLike, Finding, as_evidence
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node
+from bayesgui.model.progress import Progress
+
+
+class Compiled:
+    """The tree of a network, with the evidence that was last entered."""
+
+    def __init__(self, network: Network, budget: int, progress: Progress) -> None:
+        self.network = network
+        self.evidence: dict[str, Finding | str] = {}
+        self._tables: dict[str, range] = {}
+        factors = []
+        for node in network:
+            own = definition_factors(node.definition, node.parents, node.name)
+            self._tables[node.name] = range(len(factors), len(factors) + len(own))
+            factors += own
+        self.tree = JunctionTree(factors, list(network.names), budget, progress)
+
+    def refill(self, network: Network) -> bool:
+        """Take the numbers of another network. False if that needs another tree."""
+        if list(network.names) != list(self.network.names):
+            return False
+        changed = [(a, b) for a, b in zip(self.network, network, strict=True) if a is not b]
+        if any(_outline(before) != _outline(after) for before, after in changed):
+            return False
+        self.network = network
+        for before, after in changed:
+            if before.definition is not after.definition or before.states != after.states:
+                self._retract(after.name)
+                self._fill(after)
+        return True
+
+    def enter(self, evidence: EvidenceLike) -> None:
+        """Make this the evidence. Checking only the new findings keeps a click quick."""
+        held = self.evidence
+        new = {n: given for n, given in evidence.items() if n not in held or held[n] is not given}
+        for name, finding in as_evidence(self.network, new).items():
+            # Text is kept as it came, so that it is known next time. A list could be changed.
+            given = text if isinstance(text := new[name], str) else finding
+            if held.get(name) != given:
+                self._retract(name)
+                node = self.network[name]
+                self.tree.set_finding(name, finding.weights(node))
+                if isinstance(finding, Do):
+                    self._fill(node, cut=True)
+            held[name] = given
+        if len(held) > len(evidence):
+            for name in [name for name in held if name not in evidence]:
+                self._retract(name)
+
+    def log_probability(self, progress: Progress) -> float:
+        total = self.tree.log_total(progress)
+        return total if self.evidence else 0.0
+
+    def log_derivative(self, name: str, progress: Progress) -> Floats:
+        """The log of ∂P(evidence)/∂θ over a full table. Call `log_probability` first."""
+        if isinstance(self.evidence.get(name), Do):
+            return np.full(self.network[name].definition.shape, -math.inf)
+        return self._log_gradient(name, progress)
+
+    def log_family(self, name: str, progress: Progress) -> Floats:
+        """log P(parents, node, evidence) over a full table. Call `log_probability` first."""
+        logs = self._log_gradient(name, progress)
+        cut = isinstance(self.evidence.get(name), Do)
+        return logs if cut else logs + logs_of(self.network[name].table)
+
+    def _log_gradient(self, name: str, progress: Progress) -> Floats:
+        (index,) = self._tables[name]
+        return self.tree.log_gradient(index, progress).reshape(self.network[name].definition.shape)
+
+    def _retract(self, name: str) -> None:
+        if (finding := self.evidence.pop(name, None)) is not None:
+            self.tree.set_finding(name, None)
+            if isinstance(finding, Do):
+                self._fill(self.network[name])
+
+    def _fill(self, node: Node, cut: bool = False) -> None:
+        """Put in a node's tables. A table of ones cuts it off from its parents."""
+        tables = [f.values for f in definition_factors(node.definition, node.parents, node.name)]
+        if cut:
+            tables[-1] = np.ones(tables[-1].shape)
+        for index, values in zip(self._tables[node.name], tables, strict=True):
+            self.tree.set_table(index, values)
+
+
+def _outline(node: Node) -> tuple[object, ...]:
+    """What the shape of the tree depends on."""
+    return node.links, node.definition.shape, is_decomposed(node.definition)

@@ -1,0 +1,136 @@
+"""Messages: arrays that are allocated once, and never underflow.
+
+Each carries a bound on how far its numbers lie from 1, so most are never inspected or rescaled.
+One whose numbers lie too far apart for floats is held as logarithms.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from bayesgui.inference.logarithms import log_sum, logs_of
+from bayesgui.model.arrays import Floats
+
+WIDEST = 690.0
+"""Floats keep every digit from exp(-WIDEST) to exp(WIDEST), with room to spare for a sum."""
+CHUNK_CELLS = 2**20
+
+
+def least_positive(values: Floats) -> float:
+    """The smallest number above 0, or 0 if there is none."""
+    # Floats of one sign sort as their bits do, and taking 1 away sends 0 to the far end.
+    bits = (values.reshape(-1).view(np.uint64) - np.uint64(1)).min(keepdims=True)
+    return float((bits + np.uint64(1)).view(np.float64)[0])
+
+
+class Message:
+    """The numbers `values * exp(log_scale)`, with an axis for each of `variables`.
+
+    Every value but 0 lies within a factor of `exp(spread)` of 1. If the spread is infinite, the
+    values are logarithms. `fresh` is false from when a leaf behind it changes until it is sent.
+    """
+
+    __slots__ = ("fresh", "log_scale", "spread", "tight", "values", "variables")
+
+    def __init__(self, variables: Sequence[int], sizes: Sequence[int]) -> None:
+        self.variables = variables
+        self.values = np.empty([sizes[variable] for variable in variables])
+        self.log_scale = self.spread = 0.0
+        self.fresh = self.tight = False
+
+    def send(self) -> None:
+        """Compute the values. With nothing behind it, a message is all ones."""
+        self.values.fill(1)
+        self.fresh = True
+
+    def logs(self) -> Floats:
+        """The logarithms of the values, without the scale."""
+        return self.values if self.spread == math.inf else logs_of(self.values)
+
+    def tighten(self) -> None:
+        """Rescale, and replace the bound on the spread with the truth."""
+        if not self.tight:
+            least, most = least_positive(self.values), float(self.values.max())
+            self.spread, self.tight = 0.0, True
+            if most:
+                self.spread = (math.log(most) - math.log(least)) / 2
+                middle = math.log(most) - self.spread
+                self.values *= math.exp(-middle)
+                self.log_scale += middle
+
+    def store_logs(self, logs: Floats, log_scale: float) -> None:
+        most = float(logs.max())
+        least = float(logs.min(where=logs > -math.inf, initial=most))
+        middle, spread = (0, 0) if most == -math.inf else ((most + least) / 2, (most - least) / 2)
+        np.subtract(logs, middle, out=self.values)
+        if spread <= WIDEST:
+            np.exp(self.values, out=self.values)
+        self.spread = spread if spread <= WIDEST else math.inf
+        self.log_scale = log_scale + middle
+        self.fresh = self.tight = True
+
+
+class Product(Message):
+    """What leaves a fork by one side: the matrix product of what came in by the other two."""
+
+    __slots__ = ("_a", "_b", "_growth", "_left", "_moved", "_multiply", "_out", "_right")
+
+    def connect(
+        self,
+        a: Message,
+        b: Message,
+        groups: Sequence[Sequence[int]],
+        sizes: Sequence[int],
+        scratch: Floats,
+    ) -> None:
+        """`groups` are the variables of the batch, the rows, the sum and the columns.
+
+        The axes of `a` are (batch, rows, sum), and those of `b` are (batch, sum, columns).
+        """
+        self._a, self._b = a, b
+        batch, rows, summed, columns = sizes
+        stack = (batch,) if batch > 1 else ()
+        self._left = a.values.reshape(*stack, rows, summed)
+        self._right = b.values.reshape(*stack, summed, columns)
+        self._growth = math.log(summed)
+        self._multiply: Callable[[Floats, Floats, Floats], object] = (
+            np.multiply if summed == 1 else np.matmul if stack else np.dot
+        )
+        made = [*groups[0], *groups[1], *groups[3]]
+        self._moved: Floats | None = None
+        out = self.values
+        if made != self.variables:
+            out = scratch[: out.size]
+            shape = [self.values.shape[self.variables.index(variable)] for variable in made]
+            self._moved = out.reshape(shape).transpose([made.index(v) for v in self.variables])
+        self._out = out.reshape(*stack, rows, columns)
+
+    def send(self) -> None:
+        a, b = self._a, self._b
+        spread = a.spread + b.spread + self._growth
+        if spread > WIDEST:
+            a.tighten()
+            b.tighten()
+            spread = a.spread + b.spread + self._growth
+            if spread > WIDEST:
+                self._send_in_logs()
+                return
+        self._multiply(self._left, self._right, self._out)
+        if self._moved is not None:
+            self.values[...] = self._moved
+        self.log_scale = a.log_scale + b.log_scale
+        self.spread = spread
+        self.tight = False
+        self.fresh = True
+
+    def _send_in_logs(self) -> None:
+        left = self._a.logs().reshape(self._left.shape)[..., None]
+        right = self._b.logs().reshape(self._right.shape)[..., None, :, :]
+        step = max(1, CHUNK_CELLS // self._out.size)
+        self._out.fill(-math.inf)
+        for start in range(0, left.shape[-2], step):
+            terms = left[..., start : start + step, :] + right[..., start : start + step, :]
+            np.logaddexp(self._out, log_sum(terms, -2), out=self._out)
+        logs = self.values if self._moved is None else self._moved
+        self.store_logs(logs, self._a.log_scale + self._b.log_scale)
