@@ -49,7 +49,10 @@ class TableConditional:
         `family` has a row of states for each parent and then the node; row `axis` is ignored.
         """
         stride = self._strides[axis]
-        others = self._strides @ family - stride * family[axis]
+        others = np.zeros(family.shape[1], np.intp)
+        for member, states in enumerate(family):
+            if member != axis:
+                others += self._strides[member] * states
         logs: Floats = self._logs.take(others + stride * options[:, None])
         return logs
 
@@ -106,9 +109,13 @@ def conditional(definition: Definition) -> Conditional:
 
 def choose(logs: Floats, rng: np.random.Generator) -> tuple[Ints, Floats]:
     """For each column of log weights: a row drawn in proportion, and the log of their sum."""
+    if len(logs) == 1:
+        return np.zeros(logs.shape[1], np.intp), logs[0]
     top = logs.max(axis=0)
     top[top == -np.inf] = 0
-    sums = np.cumsum(np.exp(logs - top), axis=0)
+    sums = np.exp(logs - top)
+    for row in range(1, len(sums)):  # several times quicker than `cumsum` down so short an axis
+        sums[row] += sums[row - 1]
     chosen = (rng.random(len(top)) * sums[-1] >= sums[:-1]).sum(axis=0)
     return chosen, top + logs_of(sums[-1])
 

@@ -13,6 +13,7 @@ METHODS = {
     "prior": "prior sampling",
     "rejection": "rejection sampling",
     "weighting": "likelihood weighting",
+    "guided": "guided likelihood weighting",
     "gibbs": "Gibbs sampling",
 }
 FEWEST_EFFECTIVE = 50

@@ -1,13 +1,14 @@
 """Beliefs by sampling: by a named method, or by whichever answers soon."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 import numpy as np
 
 from bayesgui.inference.sampling.estimates import METHODS, Estimate, Unreliable
 from bayesgui.inference.sampling.forward import Sampler, Seed
 from bayesgui.inference.sampling.gibbs import gibbs
-from bayesgui.inference.sampling.weighting import rejection, weighting
+from bayesgui.inference.sampling.weighting import guided, rejection, weighting
 from bayesgui.model.errors import Error, UnknownName
 from bayesgui.model.findings import EvidenceLike
 from bayesgui.model.network import Network
@@ -15,10 +16,16 @@ from bayesgui.model.progress import Progress, part, silent
 
 DEFAULT_SAMPLES = 100_000
 MOST_SAMPLES = 10**10
-QUICK_WORK = 3 * 10**7
-"""Samples x (nodes + arcs) that take about half a second."""
+QUICK_WORK = 4 * 10**7
+"""Samples x (nodes + arcs) x states that take about half a second."""
 
-_RUNS = {"prior": rejection, "rejection": rejection, "weighting": weighting, "gibbs": gibbs}
+_RUNS = {
+    "prior": rejection,
+    "rejection": rejection,
+    "weighting": weighting,
+    "guided": guided,
+    "gibbs": gibbs,
+}
 
 
 def estimate(
@@ -66,18 +73,13 @@ def quick_estimate(
 
     The seed is fixed, so the same question always shows the same bars.
     """
-    size = max(1, len(network) + len(network.arcs))
-    samples = min(max(QUICK_WORK // size, 1000), DEFAULT_SAMPLES)
-    try:
-        return estimate(network, evidence, "weighting", samples, 0, progress=part(progress, 0, 2))
-    except Unreliable:
-        try:
-            return estimate(
-                network, evidence, "gibbs", samples // 8, 0, progress=part(progress, 1, 2)
-            )
-        except Unreliable as error:
-            raise Unreliable(
-                "This network is too large for exact beliefs, and this evidence is too rare for a "
-                "quick estimate, if it is possible at all. Retract a finding, or run likelihood "
-                "weighting with many more samples."
-            ) from error
+    work = sum((1 + len(node.parents)) * len(node.states) for node in network)
+    samples = min(max(QUICK_WORK // max(work, 1), 1000), DEFAULT_SAMPLES)
+    for attempt, count in enumerate((samples, 4 * samples)):
+        with suppress(Unreliable):
+            report = part(progress, attempt, 2)
+            return estimate(network, evidence, "guided", count, seed=0, progress=report)
+    raise Unreliable(
+        "This network is too large for exact beliefs, and this evidence is too rare for a quick "
+        "estimate, if it is possible at all. Retract a finding, or draw many more samples."
+    )

@@ -1,6 +1,6 @@
 """Forward sampling: each node is drawn after its parents, for a whole batch of cases at once."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -24,6 +24,13 @@ BATCH_CELLS = 2**24
 """Bounds nodes x samples, and states x samples for any one node."""
 
 
+class Hint(NamedTuple):
+    """A weight for each state of the last of some rows, given the others."""
+
+    family: list[int]
+    weights: TableConditional
+
+
 class Step(NamedTuple):
     """How one node is drawn. Nodes are numbered in the network's own order."""
 
@@ -35,6 +42,7 @@ class Step(NamedTuple):
     likelihood: Floats | None
     options: Ints
     """The states that its finding leaves."""
+    hints: Sequence[Hint] = ()
 
     @property
     def row(self) -> int:
@@ -50,17 +58,27 @@ class Sampler:
         self.evidence = as_evidence(network, evidence)
         self.rows = {name: row for row, name in enumerate(network.names)}
         self.by_row = [self._step(node) for node in network]
-        self.steps = [self.by_row[self.rows[name]] for name in network.order]
-        above: set[int] = set()
+        self._above: set[int] = set()
         for step in reversed(self.steps):
-            if step.likelihood is not None or step.row in above:
-                above.update(step.family)
-        self.upstream = [step for step in self.steps if step.row in above]
-        """The observed nodes and their ancestors: all that the weight of a sample depends on."""
-        self.downstream = [step for step in self.steps if step.row not in above]
+            if step.likelihood is not None or step.row in self._above:
+                self._above.update(step.family)
         most_states = max((len(node.states) for node in network), default=1)
         self._dtype = np.min_scalar_type(most_states)
         self.batch = max(1, min(BATCH, BATCH_CELLS // max(len(network), 16 * most_states)))
+
+    @property
+    def steps(self) -> list[Step]:
+        """Parents first."""
+        return [self.by_row[self.rows[name]] for name in self.network.order]
+
+    @property
+    def upstream(self) -> list[Step]:
+        """The observed nodes and their ancestors: all that the weight of a sample depends on."""
+        return [step for step in self.steps if step.row in self._above]
+
+    @property
+    def downstream(self) -> list[Step]:
+        return [step for step in self.steps if step.row not in self._above]
 
     def blank(self, count: int) -> Ints:
         return np.zeros((len(self.network), count), self._dtype)

@@ -70,7 +70,7 @@ def gibbs(
             f"{listed((sampler.network[name].label for name in trapping), 4)} can keep its chains "
             f"from mixing. More samples would not help: {OTHERWISE}"
         )
-    sites = _sites(sampler, chains)
+    sites, downstream = _sites(sampler, chains), sampler.downstream
     starts = np.cumsum([0, *(len(step.node.states) for step in steps)])
     visits = np.zeros((starts[-1], width), np.int32)
     cells = starts[:-1, None] * width + np.arange(width)
@@ -87,7 +87,7 @@ def gibbs(
             site.move(chains, rng)
             report(index / len(sites))
         if sweep >= 0:
-            for step in sampler.downstream:
+            for step in downstream:
                 draw(step, chains, rng)
             visits.reshape(-1)[cells + chains * width] += 1
         for step in watched if sweep + 1 in stops else ():

@@ -1,4 +1,4 @@
-"""Estimates from independent samples: rejection sampling and likelihood weighting."""
+"""Estimates from independent samples: rejection, and likelihood weighting, plain or guided."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from bayesgui.inference.logarithms import logs_of
+from bayesgui.inference.logarithms import LOWEST, log_sum, logs_of
 from bayesgui.inference.sampling.conditionals import choose
 from bayesgui.inference.sampling.estimates import (
     Reading,
@@ -17,6 +17,7 @@ from bayesgui.inference.sampling.estimates import (
     trace,
 )
 from bayesgui.inference.sampling.forward import Sampler, Step, draw
+from bayesgui.inference.sampling.guidance import hints
 from bayesgui.inference.sampling.tally import Tally
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.progress import Progress, part
@@ -46,7 +47,7 @@ def weighting(
     watched: Sequence[Step],
     progress: Progress,
 ) -> Run:
-    advice = "Draw more samples, retract a finding, or use Gibbs sampling or the exact method."
+    advice = "Draw more samples, retract a finding, or try another method."
     run, tally = _run(sampler, weigh, count, rng, watched, lambda f: progress(0.9 * f), advice)
     missed = _missed_share(sampler, tally, count, rng, part(progress, 9, 10))
     if missed > MOST_MISSED:
@@ -58,15 +59,27 @@ def weighting(
     return run._replace(readings=widened)
 
 
+def guided(
+    sampler: Sampler,
+    count: int,
+    rng: np.random.Generator,
+    watched: Sequence[Step],
+    progress: Progress,
+) -> Run:
+    for row, found in hints(sampler, part(progress, 0, 4)).items():
+        sampler.by_row[row] = sampler.by_row[row]._replace(hints=found)
+    return weighting(sampler, count, rng, watched, lambda f: progress(0.25 + 0.75 * f))
+
+
 def weigh(step: Step, samples: Ints, rng: np.random.Generator) -> Floats | float:
     """Draw a state that fits the node's finding, and weigh by how likely the finding was."""
-    if step.likelihood is None:
+    if step.likelihood is None and not step.hints:
         draw(step, samples, rng)
         return 0.0
-    options, logs = step.options, _log_fits(step, samples)
-    chosen, log_weights = choose(logs, rng) if len(options) > 1 else (0, logs[0])
-    samples[step.row] = options[chosen]
-    return log_weights
+    logs, steering = _log_fits(step, samples)
+    chosen, log_total = choose(logs, rng)
+    samples[step.row] = step.options.take(chosen)
+    return _unsteered(log_total, steering, chosen)
 
 
 def stray(step: Step, samples: Ints, rng: np.random.Generator, rate: float) -> Floats:
@@ -74,18 +87,16 @@ def stray(step: Step, samples: Ints, rng: np.random.Generator, rate: float) -> F
 
     Returns two rows: the log weights, and the log of how much rarer `weigh` makes that draw.
     """
-    logs = _log_fits(step, samples)
-    possible = logs > -np.inf
-    log_weights = choose(logs, rng)[1]
-    usual = logs - np.where(possible.any(axis=0), log_weights, 0)
-    mixed = logs_of(
-        (1 - rate) * np.exp(usual) + rate * possible / np.maximum(possible.sum(axis=0), 1)
-    )
+    logs, steering = _log_fits(step, samples)
+    possible, log_total = logs > -np.inf, log_sum(logs, 0)
+    usual = logs - np.maximum(log_total, LOWEST)
+    even = possible / np.maximum(possible.sum(axis=0), 1)
+    mixed = logs_of((1 - rate) * np.exp(usual) + rate * even)
     chosen = choose(mixed, rng)[0]
-    samples[step.row] = step.options[chosen]
+    samples[step.row] = step.options.take(chosen)
     cell = chosen, np.arange(len(chosen))
-    rarer = usual[cell] - np.where(possible[cell], mixed[cell], 0)
-    return np.array([log_weights if step.likelihood is not None else 0 * chosen, rarer])
+    rarer = usual[cell] - np.maximum(mixed[cell], LOWEST)
+    return np.array([_unsteered(log_total, steering, chosen), rarer])
 
 
 def fill(
@@ -99,10 +110,25 @@ def fill(
     return total
 
 
-def _log_fits(step: Step, samples: Ints) -> Floats:
+def _log_fits(step: Step, samples: Ints) -> tuple[Floats, Floats | None]:
+    """The log weight of each option in each sample, and the part of it that hints added."""
     options = step.options
     logs = step.conditional.log_along(samples[step.family], len(step.family) - 1, options)
-    return logs if step.likelihood is None else logs + np.log(step.likelihood[options, None])
+    if step.likelihood is not None:
+        logs += np.log(step.likelihood[options, None])
+    if not step.hints:
+        return logs, None
+    steering = np.zeros(logs.shape)
+    for family, weights in step.hints:
+        steering += weights.log_along(samples[family], len(family) - 1, options)
+    return logs + steering, steering
+
+
+def _unsteered(log_total: Floats, steering: Floats | None, chosen: Ints) -> Floats:
+    if steering is None:
+        return log_total
+    added: Floats = np.maximum(steering[chosen, np.arange(len(chosen))], LOWEST)
+    return log_total - added
 
 
 def _keep_or_reject(step: Step, samples: Ints, rng: np.random.Generator) -> Floats | float:

@@ -3,18 +3,19 @@ import math
 import numpy as np
 import pytest
 
+from bayesgui.inference.elimination import eliminate_network
 from bayesgui.inference.sampling import forward
 from bayesgui.inference.sampling.estimates import Unreliable
 from bayesgui.inference.sampling.estimation import estimate, quick_estimate
 from bayesgui.model.errors import Error, ImpossibleEvidence
-from bayesgui.model.findings import Do, Is
+from bayesgui.model.findings import Do, Is, as_evidence
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import percents
 from bayesgui.model.progress import Cancelled
-from tests.networks import binary, burglary, dentist, random_network
+from tests.networks import YES_NO, binary, burglary, dentist, random_network
 from tests.posteriors import noisy_or, posterior, random_findings, weighted_joint
 
-METHODS = ["rejection", "weighting", "gibbs"]
+METHODS = ["rejection", "weighting", "guided", "gibbs"]
 
 
 @pytest.mark.parametrize("method", METHODS)
@@ -62,7 +63,7 @@ def test_the_trace_narrows_and_ends_at_the_estimate(method, monkeypatch):
     assert (estimate(*question)["Cavity"] == found["Cavity"]).all()
 
 
-@pytest.mark.parametrize("method", ["weighting", "gibbs"])
+@pytest.mark.parametrize("method", ["weighting", "guided", "gibbs"])
 def test_hundreds_of_findings_do_not_underflow(method):
     features = [binary(f"F{i}", [0.02, 0.01][:: 1 if i < 200 else -1], ["C"]) for i in range(399)]
     network = Network([binary("C", 0.5), *features])
@@ -97,6 +98,26 @@ def test_even_weights_do_not_hide_a_cause_that_was_never_drawn():
     assert quick_estimate(network, {"Sign": "yes"})["Disease"][0] == pytest.approx(90 / 91, 0.01)
 
 
+def test_guidance_copes_with_findings_that_defeat_plain_weighting():
+    nodes, evidence = [binary("H0", 0.5)], {}
+    for step in range(1, 80):
+        nodes += [binary(f"H{step}", [0.9, 0.1], [f"H{step - 1}"])]
+        nodes += [binary(f"S{step}", [0.9, 0.1], [f"H{step}"])]
+        evidence[f"S{step}"] = YES_NO[step // 3 % 2]
+    network = Network(nodes)
+    with pytest.raises(Unreliable):
+        estimate(network, evidence, "weighting", 20_000, 1)
+    found = quick_estimate(network, evidence)
+    exact = eliminate_network(network, ["H40"], as_evidence(network, evidence))
+    assert abs(found["H40"][0] - exact.values[0]) < 4 * found.errors["H40"][0] < 0.02
+    assert found.log_probability == pytest.approx(exact.log_scale, abs=0.02)
+
+
+def test_a_quick_estimate_of_impossible_evidence_says_so():
+    with pytest.raises(Unreliable, match="if it is possible at all"):
+        quick_estimate(copies(0.5, 1), {"A": "yes", "B": "no"})
+
+
 def copies(prior, fidelity):
     copy = [fidelity, 1 - fidelity]
     return Network([binary("A", prior), binary("B", copy, ["A"]), binary("C", [0.9, 0.2], ["B"])])
@@ -119,7 +140,7 @@ def test_zeros_below_the_evidence_trap_nothing():
     assert found["B"][0] == pytest.approx(0.8, abs=0.025)
 
 
-@pytest.mark.parametrize(("method", "leak"), [("weighting", 0), ("gibbs", 0.01)])
+@pytest.mark.parametrize(("method", "leak"), [("weighting", 0), ("guided", 0), ("gibbs", 0.01)])
 def test_a_wide_noisy_or(method, leak):
     causes = [binary(f"C{i}", 0.05) for i in range(20)]
     network = Network([*causes, noisy_or("Effect", causes, 0.5, leak)])
