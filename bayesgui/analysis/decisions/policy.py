@@ -1,0 +1,72 @@
+"""What to do in each situation."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui.model.arrays import Floats
+from bayesgui.model.node import Node
+
+Flags = NDArray[np.bool_]
+
+
+class Row(NamedTuple):
+    """One situation. If it cannot arise, `best` and `values` are empty."""
+
+    situation: dict[str, str]
+    best: tuple[str, ...]
+    """Several if they tie."""
+    values: dict[str, float]
+    """For each option on offer: the expected sum of the utilities that the decision can change."""
+    probability: float
+    """Of meeting the situation under the best policy. 0 marks it as unreachable."""
+    possible: bool
+    """Whether any choice at all could lead to it."""
+
+
+@dataclass(frozen=True, eq=False)
+class Policy:
+    """A table with a row for each state of what matters to a decision. Rows are made on demand."""
+
+    decision: Node
+    given: tuple[Node, ...]
+    """What is known when deciding, not yet observed, and changes the value of some option."""
+    values: Floats
+    """An axis for each of `given`, then the options. NaN where an option is ruled out."""
+    best: Flags
+    probabilities: Floats
+    possible: Flags
+
+    def __len__(self) -> int:
+        return self.probabilities.size
+
+    def __getitem__(self, index: int) -> Row:
+        cell = np.unravel_index(range(len(self))[index], self.probabilities.shape)
+        situation = {n.name: n.states[state] for n, state in zip(self.given, cell, strict=True)}
+        if not self.possible[cell]:
+            return Row(situation, (), {}, 0.0, False)
+        options = self.decision.states
+        values = zip(options, self.values[cell].tolist(), strict=True)
+        return Row(
+            situation,
+            tuple(options[option] for option in np.flatnonzero(self.best[cell])),
+            {option: value for option, value in values if not math.isnan(value)},
+            float(self.probabilities[cell]),
+            True,
+        )
+
+    def __iter__(self) -> Iterator[Row]:
+        return (self[index] for index in range(len(self)))
+
+    def __repr__(self) -> str:
+        return f"<Policy for {self.decision.name} given {[node.name for node in self.given]}>"
+
+
+def best_options(values: Floats, rounding: Floats, offered: Floats) -> Flags:
+    """Along the last axis, the options on offer that no other beats by more than rounding."""
+    floor = np.where(offered, values - rounding, -np.inf).max(axis=-1, keepdims=True)
+    return (values + rounding >= floor) & (offered > 0)

@@ -1,0 +1,122 @@
+"""The policy of maximum expected utility."""
+
+import math
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.analysis.decisions.acting import Rule, acting_network
+from bayesgui.analysis.decisions.plan import Plan
+from bayesgui.analysis.decisions.policy import Flags, Policy, best_options
+from bayesgui.analysis.decisions.setting import Setting
+from bayesgui.inference.clash import impossible
+from bayesgui.inference.elimination import is_possible
+from bayesgui.inference.engine import Engine
+from bayesgui.model.arrays import Floats
+from bayesgui.model.findings import EvidenceLike
+from bayesgui.model.network import Network
+from bayesgui.model.progress import Progress, part, silent
+
+
+def decide(
+    network: Network, evidence: EvidenceLike | None = None, progress: Progress = silent
+) -> "Solution":
+    """The best policy for every open decision, each made remembering all that went before.
+
+    A finding on a decision commits to that option.
+    """
+    return Solution(Plan(Setting(network, evidence), progress), progress)
+
+
+class _Weighed(NamedTuple):
+    given: tuple[str, ...]
+    values: Floats
+    best: Flags
+
+
+class Solution:
+    def __init__(self, plan: Plan, progress: Progress = silent) -> None:
+        self.plan = plan
+        self.setting = setting = plan.setting
+        self.result = plan.run(progress)
+        self.expected_utility = float(self.result.expected[0]) + 0.0
+        self.log_probability = float(self.result.log_probability[0])
+        """The natural log of P(evidence). A choice is not evidence."""
+        if self.log_probability == -math.inf:
+            network = acting_network(setting, {})
+            raise impossible(setting.evidence, lambda some: is_possible(network, some, progress))
+        self.situations = {s.decision: s.situation for s in reversed(plan.stages) if s.decision}
+        """What each open decision may need to know. Its policy can turn out to need less."""
+
+    def __repr__(self) -> str:
+        return f"<Solution with expected utility {self.expected_utility:g}>"
+
+    @cached_property
+    def policies(self) -> dict[str, Policy]:
+        """For each open decision, in the order in which they are made."""
+        return self.tabulate()
+
+    def tabulate(self, progress: Progress = silent) -> dict[str, Policy]:
+        """The same as `policies`, with progress."""
+        network, evidence, names = self.setting.network, self.setting.evidence, self.setting.open
+        any_option = {
+            name: (given, np.broadcast_to(names[name], best.shape))
+            for name, (given, _, best) in self._weighed.items()
+        }
+        followed, free = (
+            Engine(acting).families(evidence, names, part(progress, index, 2))
+            for index, acting in enumerate([self.acting, acting_network(self.setting, any_option)])
+        )
+        return {
+            name: Policy(
+                network[name],
+                tuple(network[parent] for parent in given),
+                np.where(names[name], values, np.nan),
+                best,
+                np.asarray(followed[name].sum(axis=-1)),
+                np.asarray(free[name].any(axis=-1)),
+            )
+            for name, (given, values, best) in self._weighed.items()
+        }
+
+    @cached_property
+    def acting(self) -> Network:
+        """The plain network in which the best policy is followed. Tied options share evenly."""
+        rules: dict[str, Rule] = {
+            name: (given, best.astype(float)) for name, (given, _, best) in self._weighed.items()
+        }
+        return acting_network(self.setting, rules)
+
+    def best(self, decision: str) -> Flags:
+        """Over `situations[decision]` and the options. All are best where nothing can happen."""
+        values, rounding, mass = (array[0] for array in self.result.options[decision])
+        arises = (mass > -np.inf).all(axis=-1, keepdims=True)
+        return best_options(values * arises, rounding, self.setting.open[decision])
+
+    def stake(self, decision: str) -> list[str]:
+        """The utility nodes that a policy's values add up: those that the decision can change."""
+        stakes = {stage.decision: stage.stake for stage in self.plan.stages}
+        found = list(stakes[decision])
+        for name in found:
+            found += stakes.get(name, [])
+        counted = set(found)
+        return [node.name for node in self.setting.utilities if node.name in counted]
+
+    @cached_property
+    def _weighed(self) -> dict[str, _Weighed]:
+        weighed = {}
+        for decision, situation in self.situations.items():
+            values, rounding, _ = (array[0] for array in self.result.options[decision])
+            given, best = list(situation), self.best(decision)
+            for axis in reversed(range(len(situation))):
+                same = np.abs(values - values.take([0], axis)) <= rounding
+                if same.all() and (best == best.take([0], axis)).all():
+                    values, rounding, best = (
+                        values.take(0, axis),
+                        rounding.take(0, axis),
+                        best.take(0, axis),
+                    )
+                    del given[axis]
+            weighed[decision] = _Weighed(tuple(given), values + 0.0, best)
+        return weighed
