@@ -10,7 +10,6 @@ from bayesgui.inference.factors import require_plain
 from bayesgui.inference.sampling.conditionals import Conditional, TableConditional, conditional
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.definition import Definition
-from bayesgui.model.errors import Error
 from bayesgui.model.findings import Do, EvidenceLike, as_evidence
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
@@ -109,23 +108,13 @@ def draw(step: Step, samples: Ints, rng: np.random.Generator) -> None:
 
 
 def simulate(
-    network: Network,
-    count: int,
-    seed: Seed = None,
-    interventions: EvidenceLike | None = None,
-    progress: Progress = silent,
+    network: Network, count: int, seed: Seed = None, progress: Progress = silent
 ) -> Iterator[Ints]:
     """Batches of cases: state indices, with a row for each node in the network's own order."""
-    sampler, rng = Sampler(network, interventions), np.random.default_rng(seed)
-    if sampler.upstream:
-        raise Error("Cases can be simulated under interventions, but not under observations.")
-
-    def batches() -> Iterator[Ints]:
-        for done, size in sampler.batches(count):
-            samples = sampler.blank(size)
-            for index, step in enumerate(sampler.steps):
-                progress((done + size * index / len(network)) / count)
-                draw(step, samples, rng)
-            yield samples
-
-    return batches()
+    sampler, rng = Sampler(network), np.random.default_rng(seed)
+    for done, size in sampler.batches(count):
+        samples = sampler.blank(size)
+        for index, step in enumerate(sampler.steps):
+            progress((done + size * index / len(network)) / count)
+            draw(step, samples, rng)
+        yield samples

@@ -3,8 +3,6 @@ import pytest
 
 from bayesgui.inference.sampling.conditionals import NoisyConditional, TableConditional
 from bayesgui.inference.sampling.forward import simulate
-from bayesgui.model.errors import Error
-from bayesgui.model.findings import Do
 from bayesgui.model.network import Network
 from bayesgui.model.noisy_max import NoisyMax
 from tests.networks import binary, dentist, random_network, random_rows
@@ -21,10 +19,9 @@ def assert_drawn_from(table, cells):
 @pytest.mark.parametrize("seed", range(10))
 def test_cases_follow_the_joint(seed):
     network = random_network(np.random.default_rng(seed), 5)
-    forced = {"N2": Do("s0")} if seed % 2 else {}
-    cases = np.hstack(list(simulate(network, 40_000, seed, forced)))
+    cases = np.hstack(list(simulate(network, 40_000, seed)))
     assert cases.shape == (5, 40_000)
-    assert_drawn_from(weighted_joint(network, forced), cases)
+    assert_drawn_from(weighted_joint(network, {}), cases)
 
 
 @pytest.mark.parametrize("size", [1, 2, 8, 9, 16, 37, 300])
@@ -61,8 +58,3 @@ def test_a_seed_repeats_a_run():
     first, again, other = (next(simulate(dentist(), 100, seed)) for seed in (1, 1, 2))
     assert (first == again).all()
     assert (first != other).any()
-
-
-def test_observations_are_refused_rather_than_ignored():
-    with pytest.raises(Error, match="observations"):
-        simulate(dentist(), 10, 1, {"Catch": "yes"})
