@@ -1,0 +1,106 @@
+"""The value of an expression, for whole arrays of states at once.
+
+What is undefined, such as a division by zero, is NaN. It spreads unless the result is settled
+without it, so “B != 0 and A / B > 1” has a value everywhere.
+"""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import numpy as np
+
+from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.expressions.tree import Call, Cases, Chain, Constant, Expression, Lookup
+from bayesgui.model.node import Link
+
+States = Mapping[Link, Ints]
+"""State indices for each node, in arrays that broadcast together."""
+
+
+def close(a: Any, b: Any) -> Any:
+    """Equal but for rounding, so that 0.1 + 0.2 is 0.3."""
+    return np.abs(a - b) <= 1e-13 * np.maximum(np.abs(a), np.abs(b))
+
+
+def _sum(a: Floats, b: Floats) -> Floats:
+    return np.where(close(a, -b), 0, a + b)
+
+
+def _comparison(test: Callable[[Floats, Floats], Any]) -> Callable[[Floats, Floats], Floats]:
+    return lambda a, b: np.where(np.isnan(a + b), np.nan, test(a, b))
+
+
+def _floor(a: Floats) -> Floats:
+    return np.where(close(a, np.rint(a)), np.rint(a), np.floor(a))
+
+
+COMPARISONS = {
+    "=": _comparison(close),
+    "!=": _comparison(lambda a, b: ~close(a, b)),
+    "<": _comparison(lambda a, b: (a < b) & ~close(a, b)),
+    ">": _comparison(lambda a, b: (a > b) & ~close(a, b)),
+    "<=": _comparison(lambda a, b: (a < b) | close(a, b)),
+    ">=": _comparison(lambda a, b: (a > b) | close(a, b)),
+}
+OPERATORS: dict[str, Callable[[Floats, Floats], Floats]] = {
+    **COMPARISONS,
+    "and": lambda a, b: np.where((a == 0) | (b == 0), 0, a * b),
+    "or": lambda a, b: np.where((a == 1) | (b == 1), 1, a + b),
+    "xor": lambda a, b: np.abs(a - b),
+    "+": _sum,
+    "-": lambda a, b: _sum(a, -b),
+    "*": np.multiply,
+    "/": np.divide,
+    "mod": lambda a, b: _sum(a, -b * _floor(a / b)),
+    "^": np.power,
+    "min": np.minimum,
+    "max": np.maximum,
+}
+FUNCTIONS: dict[str, Callable[[Floats], Floats]] = {
+    "not": lambda a: 1 - a,
+    "-": np.negative,
+    "abs": np.abs,
+    "round": lambda a: np.sign(a) * _floor(np.abs(a) + 0.5),  # halves go away from 0, as at school
+    "floor": _floor,
+    "ceil": lambda a: -_floor(-a),
+    "sqrt": np.sqrt,
+    "exp": np.exp,
+    "ln": np.log,
+    "log10": np.log10,
+}
+
+
+def evaluate(expression: Expression, states: States) -> Floats:
+    match expression:
+        case Constant():
+            return np.array(expression.value)
+        case Lookup():
+            return np.asarray(np.array(expression.values)[states[expression.link]])
+        case Call():
+            return apply(FUNCTIONS[expression.function], evaluate(expression.operand, states))
+        case Chain(operators=operators, operands=operands):
+            value = evaluate(operands[0], states)
+            for operator, operand in zip(operators, operands[1:], strict=True):
+                value = apply(OPERATORS[operator], value, evaluate(operand, states))
+            return value
+        case Cases(conditions=conditions, values=values):
+            value = evaluate(values[-1], states)
+            for condition, then in zip(conditions[::-1], values[-2::-1], strict=True):
+                value = choose(evaluate(condition, states), evaluate(then, states), value)
+            return value
+    raise TypeError(f"{expression} has no numeric value.")
+
+
+def apply(function: Callable[..., Floats], *operands: Floats) -> Floats:
+    with np.errstate(all="ignore"):
+        value = function(*operands)
+    return np.where(np.isfinite(value), value + 0.0, np.nan)
+
+
+def choose(condition: Floats, then: Floats, otherwise: Floats) -> Floats:
+    return np.where(condition == 1, then, np.where(condition == 0, otherwise, np.nan))
+
+
+def every_combination(sizes: Mapping[Link, int]) -> dict[Link, Ints]:
+    """States with an axis for each node."""
+    return dict(zip(sizes, np.indices(tuple(sizes.values()), sparse=True), strict=True))

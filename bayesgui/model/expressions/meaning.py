@@ -1,0 +1,135 @@
+"""Reading a node as a truth or as a number, according to where it stands."""
+
+import math
+from collections.abc import Collection
+from dataclasses import replace
+
+import numpy as np
+
+from bayesgui.model.expressions.evaluation import COMPARISONS, apply, evaluate
+from bayesgui.model.expressions.scope import Scope, spelled_event
+from bayesgui.model.expressions.tokens import ExpressionError
+from bayesgui.model.expressions.tree import (
+    Chain,
+    Expression,
+    Lookup,
+    Mention,
+    Variable,
+    links_in,
+)
+from bayesgui.model.node import Span
+from bayesgui.model.quantities import spans_of, yes_state
+
+_MIRRORED = {"<": ">", ">": "<", "<=": ">=", ">=": "<=", "=": "=", "!=": "!="}
+
+
+class Meaning:
+    """Builds expressions for one text, and keeps what the text mentions by its position."""
+
+    def __init__(self, text: str, scope: Scope) -> None:
+        self.text = text
+        self.scope = scope
+        self.mentions: dict[int, Mention] = {}
+
+    def mistake(self, message: str, where: Expression) -> ExpressionError:
+        return ExpressionError(message, self.text, where.start, where.end)
+
+    def one_of(self, variable: Variable, states: Collection[int], end: int) -> Lookup:
+        count = len(self.scope.nodes[variable.link].states)
+        values = tuple(float(index in states) for index in range(count))
+        return Lookup(variable.start, end, True, variable.link, values)
+
+    def event(self, variable: Variable, state: int) -> Lookup:
+        """One word that stands for a node being in a state."""
+        start = next(at for at in range(variable.start, variable.end) if at in self.mentions)
+        self.mentions[start] = self.mentions[start]._replace(state=state)
+        return self.one_of(variable, [state], variable.end)
+
+    def truth(self, expression: Expression) -> Expression:
+        if isinstance(expression, Variable):
+            node = self.scope.nodes[expression.link]
+            if (state := yes_state(node)) is not None:
+                return self.event(expression, state)
+            example = spelled_event(expression.link, node.states[0])
+            message = f"{node.label} is not a yes/no node, so name a state, as in {example}."
+            raise self.mistake(message, expression)
+        if not expression.is_truth:
+            typed = self.text[expression.start : expression.end]
+            message = f"“{typed}” is a number, but something true or false is needed here."
+            raise self.mistake(message, expression)
+        return expression
+
+    def number(self, expression: Expression) -> Expression:
+        """A yes/no node counts as 1 or 0. In a formula, an interval counts as its middle."""
+        if not isinstance(expression, Variable):
+            return expression
+        node = self.scope.nodes[expression.link]
+        if not self.is_numeric(expression) and yes_state(node) is not None:
+            return self.truth(expression)
+        values = []
+        for state, (low, high) in zip(node.states, self._spans(expression), strict=True):
+            values.append(low / 2 + high / 2)
+            if not math.isfinite(values[-1]) or (low < high and self.scope.owner is None):
+                kind = "an interval" if math.isfinite(values[-1]) else "open-ended"
+                raise self.mistake(
+                    f"The state “{state}” of {node.label} is {kind}, so it has no single value. "
+                    f"Compare {node.label} with a number instead.",
+                    expression,
+                )
+        return Lookup(expression.start, expression.end, False, expression.link, tuple(values))
+
+    def is_numeric(self, variable: Variable) -> bool:
+        return None not in spans_of(self.scope.nodes[variable.link])
+
+    def compare(self, operator: str, left: Expression, right: Expression) -> Expression:
+        start, end = left.start, right.end
+        if isinstance(right, Variable) and not isinstance(left, Variable):
+            operator, left, right = _MIRRORED[operator], right, left
+        if isinstance(left, Variable):
+            if self.is_numeric(left) and not links_in(right):
+                return replace(self._threshold(operator, left, right), start=start, end=end)
+            if isinstance(right, Variable) and operator in ("=", "!="):
+                left, right = self._comparable(left, right)
+        return Chain(start, end, True, (operator,), (self.number(left), self.number(right)))
+
+    def _comparable(self, left: Variable, right: Variable) -> tuple[Expression, Expression]:
+        """Two nodes whose states are mere names are equal when the names are."""
+        nodes = [self.scope.nodes[side.link] for side in (left, right)]
+        if all(None not in spans_of(node) or yes_state(node) is not None for node in nodes):
+            return left, right
+        codes = {s: float(code) for code, s in enumerate((*nodes[0].states, *nodes[1].states))}
+        if set(nodes[0].states).isdisjoint(nodes[1].states):
+            message = f"{nodes[0].label} and {nodes[1].label} have no state in common."
+            raise self.mistake(message, right)
+        first, second = (
+            Lookup(side.start, side.end, False, side.link, tuple(codes[s] for s in node.states))
+            for side, node in zip((left, right), nodes, strict=True)
+        )
+        return first, second
+
+    def _threshold(self, operator: str, variable: Variable, bound: Expression) -> Lookup:
+        node, limit = self.scope.nodes[variable.link], evaluate(bound, {})
+        values = []
+        for state, (low, high) in zip(node.states, self._spans(variable), strict=True):
+            is_equality = operator in ("=", "!=")
+            if low < limit < high or (is_equality and low == limit < high):
+                raise self.mistake(
+                    f"The state “{state}” of {node.label} holds {limit:g} and other values too, "
+                    "so the model cannot tell. Name a state, or compare with the end of one.",
+                    bound,
+                )
+            # An interval lies wholly on one side, and its very end has no probability.
+            side = low if low == high else limit + (abs(limit) + 1) * (1 if low >= limit else -1)
+            values.append(float(apply(COMPARISONS[operator], np.array(side), limit)))
+        return Lookup(variable.start, bound.end, True, variable.link, tuple(values))
+
+    def _spans(self, variable: Variable) -> list[Span]:
+        node = self.scope.nodes[variable.link]
+        spans = spans_of(node)
+        if None in spans:
+            raise self.mistake(
+                f"The state “{node.states[spans.index(None)]}” of {node.label} is not a number. "
+                "Give each state a number, or name states with = or with in {…}.",
+                variable,
+            )
+        return [span for span in spans if span]

@@ -1,0 +1,137 @@
+"""Rewriting an expression after an edit, so that it names the same nodes and states."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+
+from bayesgui.model.definition import Sources
+from bayesgui.model.errors import Error
+from bayesgui.model.expressions.parser import Formula, Query
+from bayesgui.model.expressions.scope import Scope, lag_suffix
+from bayesgui.model.expressions.tokens import folded, quoted, spelled
+from bayesgui.model.expressions.tree import Mention
+from bayesgui.model.node import Link, Node
+
+Parse = Callable[[str, Scope], Formula | Query]
+
+
+@dataclass(frozen=True)
+class Change:
+    """What an edit did, keyed by the names from before it."""
+
+    renamed: Mapping[str, str] = field(default_factory=dict)
+    restated: Mapping[str, Sources] = field(default_factory=dict)
+    retimed: Mapping[tuple[str, Link], int] = field(default_factory=dict)
+    """The new lag of a child's link."""
+
+
+class _Care(IntEnum):
+    """How fully a mention is written out. The least that keeps the meaning is used."""
+
+    NATURAL = 0
+    EXPLICIT = 1
+    BRACKETED = 2
+    QUOTED = 3
+
+
+def rewritten(text: str, parse: Parse, before: Scope, after: Scope, change: Change) -> str | None:
+    """The text as it must read now, or None if it had or has no meaning.
+
+    Each attempt is parsed again, since a new name can capture a word that meant something else.
+    """
+    try:
+        old = parse(text, before).mentions
+    except Error:
+        return None
+    new = [moved for m in old if (moved := _moved(m, before, after, change)) is not None]
+    if len(new) < len(old):
+        return None
+    for attempt in _attempts(text, list(zip(old, new, strict=True)), before, after):
+        try:
+            if _meaning(parse(attempt, after).mentions) == _meaning(new):
+                return attempt
+        except Error:
+            continue
+    return None
+
+
+def _moved(mention: Mention, before: Scope, after: Scope, change: Change) -> Mention | None:
+    link, state = mention.link, mention.state
+    if state is not None:
+        sources = change.restated.get(_node(before, link).name, range(state + 1))
+        if state not in sources:
+            return None
+        state = sources.index(state)
+    if link is not None:
+        lag = change.retimed.get((before.owner.name, link), link.lag) if before.owner else 0
+        link = Link(change.renamed.get(link.name, link.name), lag)
+        if link not in after.nodes:
+            return None
+    if state is not None and state >= len(_node(after, link).states):
+        return None
+    return mention._replace(link=link, state=state)
+
+
+def _attempts(
+    text: str, pairs: Sequence[tuple[Mention, Mention]], before: Scope, after: Scope
+) -> Iterator[str]:
+    def is_edited(old: Mention, new: Mention) -> bool:
+        a, b = _node(before, old.link), _node(after, new.link)
+        return (old.link, a.title, a.states) != (new.link, b.title, b.states)
+
+    def attempt(care: _Care, everywhere: bool) -> str:
+        pieces, done = [], 0
+        for old, new in pairs:
+            typed = text[old.start : old.end]
+            if everywhere or is_edited(old, new):
+                typed = _written(typed, old, new, before, after, care)
+            pieces += [text[done : old.start], typed]
+            done = old.end
+        return "".join([*pieces, text[done:]])
+
+    yield from (attempt(care, everywhere) for everywhere in (False, True) for care in _Care)
+
+
+def _written(
+    typed: str, old: Mention, new: Mention, before: Scope, after: Scope, care: _Care
+) -> str:
+    was, node = _node(before, old.link), _node(after, new.link)
+    state = old_state = ""
+    if new.state is not None and old.state is not None:
+        old_state, state = was.states[old.state], node.states[new.state]
+    state_text = quoted(state) if care == _Care.QUOTED else spelled(state, state=True)
+    if not new.names_node or new.link is None:
+        return typed if care == _Care.NATURAL and state == old_state else state_text
+    bare = folded(typed).strip("\"'“”‘’`")
+    by_title = bool(was.title) and bare == folded(was.title) != folded(was.name)
+    old_name, name = (was.title, node.label) if by_title else (was.name, node.name)
+    if care == _Care.QUOTED:
+        name_text = quoted(node.name) + lag_suffix(new.link)
+    else:
+        name_text = spelled(name) + lag_suffix(new.link)
+    if care == _Care.NATURAL:
+        if state and bare == folded(old_state) != folded(old_name):
+            return typed if state == old_state else state_text
+        if name == old_name and old.link and old.link.lag == new.link.lag:
+            return typed
+        is_lowered = typed[0].islower() and (typed != old_name or before.owner is None)
+        return name_text.lower() if state and is_lowered else name_text
+    if state:
+        event = f"{name_text} = {state_text}"
+        return event if care == _Care.EXPLICIT else f"({event})"
+    return name_text
+
+
+def _node(scope: Scope, link: Link | None) -> Node:
+    node = scope.owner if link is None else scope.nodes[link]
+    assert node is not None, "only a formula mentions a state without its node"
+    return node
+
+
+def _meaning(mentions: Sequence[Mention]) -> list[tuple[Link | None, int | None]]:
+    """The same for “cavity” as for “Cavity = yes”."""
+    meaning: list[tuple[Link | None, int | None]] = []
+    for mention in mentions:
+        meaning += [(mention.link, None)] * mention.names_node
+        meaning += [(mention.link, mention.state)] * (mention.state is not None)
+    return meaning

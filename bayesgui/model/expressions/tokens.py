@@ -1,0 +1,117 @@
+"""Cutting text into words, numbers, quoted names and signs."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+from typing import NamedTuple
+
+from bayesgui.model.errors import Error
+from bayesgui.model.quantities import NUMBER
+
+KEYWORDS = frozenset({"and", "or", "xor", "not", "if", "then", "else", "in", "mod", "given"})
+_SPELLINGS = {
+    "&": "and",
+    "&&": "and",
+    "∧": "and",
+    "∩": "and",
+    "||": "or",
+    "∨": "or",
+    "∪": "or",
+    "!": "not",
+    "~": "not",
+    "¬": "not",
+    "⊕": "xor",
+    "∈": "in",
+    "∣": "|",
+    "given": "|",
+    "==": "=",
+    "≠": "!=",
+    "<>": "!=",
+    "≤": "<=",
+    "≥": ">=",
+    "%": "mod",
+    "−": "-",
+    "×": "*",
+    "·": "*",
+    "÷": "/",
+    "**": "^",
+}
+_SIGNS = re.escape('()[]{},=<>+-*/^|"“”`' + "".join(s for s in _SPELLINGS if len(s) == 1))
+_LETTER = rf"[^\s{_SIGNS}]"
+_TOKEN = re.compile(
+    r"""(?P<QUOTED>"(?:[^"]|"")*+"|'[^']*+'|“[^“”]*+”|‘[^‘’]*+’|`[^`]*+`)"""
+    rf"|(?P<NUMBER>(?>{NUMBER})(?!{_LETTER}))"
+    rf"|(?P<WORD>(?!['‘]){_LETTER}+)"
+    r"|(?P<SIGN>&&|\|\||\*\*|<>|[=!<>]=|\S)"
+)
+
+
+class ExpressionError(Error):
+    """A mistake in a question or a formula, which lies in `text[start:end]`."""
+
+    def __init__(self, message: str, text: str, start: int, end: int) -> None:
+        super().__init__(message)
+        self.text, self.start, self.end = text, start, end
+
+    def pointed(self) -> str:
+        """The message, then the text with a mark under the mistake, for a terminal."""
+        first = max(0, self.start - 50)
+        shown = re.sub(r"\s", " ", self.text[first : first + 96])
+        mark = "^" * min(max(1, self.end - self.start), 46)
+        return f"{self}\n  {shown}\n  {' ' * (self.start - first)}{mark}"
+
+
+class Sort(Enum):
+    QUOTED = auto()
+    NUMBER = auto()
+    WORD = auto()
+    SIGN = auto()
+    END = auto()
+
+
+class Token(NamedTuple):
+    """`key` is the same for every way of writing one sign, and for any letter case."""
+
+    sort: Sort
+    text: str
+    key: str
+    start: int
+    end: int
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether it can only be a name, or part of one."""
+        return self.sort in (Sort.WORD, Sort.NUMBER) and self.text.casefold() not in KEYWORDS
+
+
+def tokenize(text: str) -> list[Token]:
+    """The tokens and a last one for the end. A quoted token's text is without its quotes."""
+    tokens = []
+    for match in _TOKEN.finditer(text):
+        sort, typed = Sort[match.lastgroup or ""], match[0]
+        if sort == Sort.QUOTED:
+            typed = typed[1:-1].replace('""', '"') if typed[0] == '"' else typed[1:-1]
+            key = f'"{folded(typed)}'
+        else:
+            key = _SPELLINGS.get(folded(typed), folded(typed))
+        tokens.append(Token(sort, typed, key, *match.span()))
+    return [*tokens, Token(Sort.END, "", "", len(text), len(text))]
+
+
+def folded(text: str) -> str:
+    return unicodedata.normalize("NFC", text).casefold()
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+def spelled(name: str, state: bool = False) -> str:
+    """A name as it is written in an expression: in quotes only if it needs them.
+
+    >>> spelled("Blood pressure"), spelled("R&D"), spelled("6"), spelled("6", state=True)
+    ('Blood pressure', '"R&D"', '"6"', '6')
+    """
+    tokens = tokenize(name)[:-1]
+    plain = all(t.is_plain for t in tokens) and " ".join(t.text for t in tokens) == name
+    return name if plain and tokens and (state or tokens[0].sort == Sort.WORD) else quoted(name)

@@ -1,0 +1,99 @@
+"""What an expression means. Every value is a number: 1 or 0 where `is_truth`."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bayesgui.model.node import Link
+
+
+@dataclass(frozen=True, eq=False)
+class Expression:
+    start: int
+    end: int
+    is_truth: bool
+
+
+@dataclass(frozen=True, eq=False)
+class Constant(Expression):
+    value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Lookup(Expression):
+    """A value for each state of one node."""
+
+    link: Link
+    values: tuple[float, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Call(Expression):
+    function: str
+    operand: Expression
+
+
+@dataclass(frozen=True, eq=False)
+class Chain(Expression):
+    """Operands combined from the left. It is flat, so a long sum needs no deep recursion."""
+
+    operators: tuple[str, ...]
+    operands: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Cases(Expression):
+    """The value of the first condition that holds. The last value is for when none does."""
+
+    conditions: tuple[Expression, ...]
+    values: tuple[Expression, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Variable(Expression):
+    """A node itself. It is left only where a whole distribution or a state's name is wanted."""
+
+    link: Link
+
+
+@dataclass(frozen=True, eq=False)
+class Label(Expression):
+    """The name of a state as the result of a formula. The state may not exist yet."""
+
+    state: str
+
+
+class Mention(NamedTuple):
+    """Where the text names a node, a state, or both at once, as “cavity” does.
+
+    A state without a link is one of the formula's own node.
+    """
+
+    start: int
+    end: int
+    link: Link | None
+    state: int | None
+    names_node: bool
+
+
+def parts(expression: Expression) -> tuple[Expression, ...]:
+    match expression:
+        case Call():
+            return (expression.operand,)
+        case Chain():
+            return expression.operands
+        case Cases():
+            return (*expression.conditions, *expression.values)
+    return ()
+
+
+def links_in(*expressions: Expression) -> list[Link]:
+    """The nodes that the expressions depend on, in order of appearance."""
+
+    def found(expression: Expression) -> Iterator[Link]:
+        if isinstance(expression, Lookup | Variable):
+            yield expression.link
+        for part in parts(expression):
+            yield from found(part)
+
+    return list(dict.fromkeys(link for expression in expressions for link in found(expression)))

@@ -1,0 +1,62 @@
+"""What states stand for beyond their names: yes or no, a number, or an interval."""
+
+import math
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.model.arrays import Floats
+from bayesgui.model.node import Node, Span
+
+NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_YES = frozenset({"yes", "true", "y", "t", "1", "present", "on", "positive", "pos"})
+_NO = frozenset({"no", "false", "n", "f", "0", "absent", "off", "negative", "neg"})
+
+
+class Moments(NamedTuple):
+    mean: float
+    deviation: float
+
+
+def truth_of(state: str) -> bool | None:
+    """Whether the name of a state says yes or no, if it says either."""
+    word = state.strip().casefold()
+    return True if word in _YES else False if word in _NO else None
+
+
+def yes_state(node: Node) -> int | None:
+    """The state that means “true”, if this is a yes/no node."""
+    truths = [truth_of(state) for state in node.states[:3]]
+    return truths.index(True) if truths in ([True, False], [False, True]) else None
+
+
+def spans_of(node: Node) -> list[Span | None]:
+    """For each state its own span, or else the number that is its name."""
+    spans = node.spans or (None,) * len(node.states)
+    return [span or _named_number(state) for state, span in zip(node.states, spans, strict=True)]
+
+
+def moments(node: Node, belief: Floats) -> Moments | None:
+    """The mean and standard deviation, with values spread evenly over each interval.
+
+    There are none unless every state stands for numbers. An open-ended interval has no middle,
+    so there are also none while such a state is possible: any figure would be a guess.
+    """
+    spans = spans_of(node)
+    if not spans or None in spans:
+        return None
+    possible = belief > 0
+    low, high = np.array(spans)[possible].T
+    with np.errstate(all="ignore"):
+        middle = low / 2 + high / 2
+        mean = float(belief[possible] @ middle)
+        variance = float(belief[possible] @ ((middle - mean) ** 2 + (high - low) ** 2 / 12))
+    return Moments(mean, math.sqrt(variance)) if math.isfinite(variance) else None
+
+
+def _named_number(state: str) -> Span | None:
+    text = state.strip().replace("−", "-")
+    if re.fullmatch(f"[-+]?{NUMBER}", text) and math.isfinite(value := float(text)):
+        return Span(value, value)
+    return None
