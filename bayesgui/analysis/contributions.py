@@ -5,6 +5,7 @@ node, and the derivative of P(evidence) by that child's table is P(evidence with
 """
 
 import math
+import sys
 from dataclasses import dataclass
 
 import numpy as np
@@ -22,6 +23,7 @@ from bayesgui.model.progress import Progress, part
 
 NOISE = 1e-10
 """Beliefs that differ by less than this share of the larger differ only by rounding."""
+_LEAST, _MOST = sys.float_info.min, math.nextafter(1, 0)
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,9 @@ class Inquiry:
         without = {}
         for seen, child in children.items():
             logs = [side[child].log_scale + logs_of(side[child].values.sum()) for side in sides]
-            without[seen] = float(scaled(np.array(logs))[0][0])
+            share = float(scaled(np.array(logs))[0][0])
+            # Rounding must not turn the merely unlikely into the impossible.
+            without[seen] = min(max(share, _LEAST), _MOST) if np.isfinite(logs).all() else share
         return without
 
     def _observations_alone(self, state: int, progress: Progress) -> dict[str, float]:

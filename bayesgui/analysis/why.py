@@ -16,8 +16,8 @@ from bayesgui.model.progress import Progress, part, silent
 
 NEEDED = 0.25
 """A finding is needed if this share of the move goes with it."""
-ENOUGH = 0.9
-"""A finding is enough if it brings this share of the move alone."""
+SLACK = 0.15
+"""A finding is enough if, alone, it ends within this share of the move from the belief."""
 CLEAR_LEAD = 1.5
 MOST_NAMED = 3
 
@@ -95,7 +95,7 @@ def explain(
         belief,
         tuple(bearing),
         tuple(other for other in findings if other not in names),
-        frozenset(() if known else flow.active_arcs(name)),
+        frozenset(flow.active_arcs(name) if not known and (bearing or before != after) else ()),
         tuple(piece for piece in pieces(line) if isinstance(piece, Run)),
     )
 
@@ -147,7 +147,7 @@ def _because(
             return [", mostly because of ", mention(lead), ".", _without(lead)]
         return [" because of ", mentions(close), " together."]
     # Leaving one out says little when the others make up for it.
-    enough = [found for found in bearing if alone_share(found) >= ENOUGH]
+    enough = [found for found in bearing if abs(alone_share(found) - 1) <= SLACK]
     if len(enough) > 1:
         return [" because of ", mentions(enough), ", each of which would do much the same alone."]
     if not bearing:

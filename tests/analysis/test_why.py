@@ -111,6 +111,12 @@ def test_a_rare_state_shows_its_digits():
     assert "rose from 1.00e-9 to 1.00e-7" in explain(network, "Rare", {"Sign": "yes"}).text
 
 
+def test_a_belief_without_a_finding_is_not_rounded_to_certainty():
+    signs = [binary("For", [0.5, 1e-30], ["C"]), binary("Against", [1e-60, 0.5], ["C"])]
+    why = explain(Network([binary("C", 0.5), *signs]), "C", {"For": "yes", "Against": "yes"})
+    assert why.text.endswith("because of Against. Without it the belief would be >99.9%.")
+
+
 def test_cancelling():
     def cancel(_):
         raise Cancelled

@@ -55,8 +55,14 @@ def weighting(
             f"The {count:,} samples missed a rare cause that explains the evidence far better "
             f"than any of them. {advice}"
         )
-    widened = [Reading(p, np.hypot(error, missed) * (error > 0)) for p, error in run.readings]
-    return run._replace(readings=widened)
+
+    def widened(errors: Floats) -> Floats:
+        return np.where(errors > 0, np.hypot(errors, missed), 0)
+
+    return run._replace(
+        readings=[Reading(belief, widened(error)) for belief, error in run.readings],
+        traces={row: t._replace(errors=widened(t.errors)) for row, t in run.traces.items()},
+    )
 
 
 def guided(
