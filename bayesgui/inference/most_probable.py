@@ -19,6 +19,7 @@ from bayesgui.inference.factors import (
 )
 from bayesgui.inference.logarithms import log_sum, logs_of
 from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, elimination_order
+from bayesgui.inference.pruning import Support, possible_states, prune
 from bayesgui.model.arrays import Ints
 from bayesgui.model.findings import EvidenceLike, as_evidence
 from bayesgui.model.network import Network
@@ -64,7 +65,9 @@ def most_probable(
     if log_evidence == -math.inf:
         raise impossible(findings, lambda some: is_possible(network, some, lambda _: progress(0)))
     factors = network_factors(network, findings, relevant_nodes(network, nodes, findings))
-    live = _live_states(factors, lambda _: progress(0.25))
+    # Without its dead states, a noisy-OR that is observed to be off falls apart cause by cause.
+    supports = (Support(factor.variables, factor.values > 0) for factor in factors)
+    live = prune(supports, possible_states, lambda _: progress(0.25))
     tables = [_in_logs(factor, live) for factor in factors]
     order = _sums_first(tables, nodes, budget, lambda _: progress(0.25))
     buckets, log_joint = _eliminate(tables, order, nodes, lambda f: progress(0.25 + 0.75 * f))
@@ -74,29 +77,6 @@ def most_probable(
         min(log_joint - log_evidence, 0.0),
         tuple(name for name in nodes if name in tied),
     )
-
-
-def _live_states(factors: Sequence[Factor], progress: Progress) -> dict[Variable, Ints]:
-    """The states that no single table rules out, given those that other tables leave.
-
-    This is what lets a noisy-OR with many causes, observed to be off, fall apart cause by cause.
-    """
-    live: dict[Variable, Ints] = {v: np.arange(size) for v, size in sizes_of(factors).items()}
-    holding = defaultdict(list)
-    for factor in factors:
-        for variable in factor.variables:
-            holding[variable].append(factor)
-    waiting = dict.fromkeys(factors)
-    while waiting:
-        progress(0)
-        factor, _ = waiting.popitem()
-        allowed = factor.values[np.ix_(*(live[v] for v in factor.variables))] > 0
-        for axis, variable in () if allowed.all() else enumerate(factor.variables):
-            kept = allowed.any(axis=tuple(a for a in range(allowed.ndim) if a != axis))
-            if not kept.all():
-                live[variable] = live[variable][kept]
-                waiting.update(dict.fromkeys(holding[variable]))
-    return live
 
 
 def _in_logs(factor: Factor, live: Mapping[Variable, Ints]) -> Factor:

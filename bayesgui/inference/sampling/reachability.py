@@ -7,38 +7,25 @@ are examined. The answer is "yes" only when that is proved.
 
 import math
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
+from bayesgui.inference.factors import Variable
+from bayesgui.inference.pruning import Allowed, Support, possible_states, prune
 from bayesgui.inference.sampling.forward import Sampler, Step
 from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.progress import Progress
-
-Allowed = NDArray[np.bool_]
 
 MOST_CASES = 2**16
 """Nodes whose zeros interlock are searched case by case, up to this many."""
 MOST_COMPARISONS = 2**26
 
 
-class Constraint:
-    """Which combinations of some nodes' remaining states a table allows."""
-
-    def __init__(self, name: str, rows: list[int], allowed: Allowed) -> None:
-        self.name, self.rows, self.allowed = name, rows, allowed
-
-    def slices(self, row: int) -> Allowed:
-        """For each state of a node, the combinations of the others that go with it."""
-        moved = np.moveaxis(self.allowed, self.rows.index(row), 0)
-        return moved.reshape(len(moved), -1)
-
-
 def trapping_tables(sampler: Sampler, progress: Progress) -> list[str]:
     """Nodes whose zeros trap a chain, or may. Assumes that the evidence is possible."""
     options = {step.row: step.options for step in sampler.upstream}
-    constraints = []
+    names: dict[Support, str] = {}
     for step in sampler.upstream:
         progress(0)
         if _is_positive_noisy(step):
@@ -47,11 +34,11 @@ def trapping_tables(sampler: Sampler, progress: Progress) -> list[str]:
             return [step.node.name]
         allowed = (step.definition.table > 0)[np.ix_(*(options[row] for row in step.family))]
         if not allowed.all():
-            constraints.append(Constraint(step.node.name, step.family, allowed))
-    _fold(constraints, progress)
-    for group in _interlocked([c for c in constraints if not c.allowed.all()]):
+            names[Support(step.family, allowed)] = step.node.name
+    prune(names, _needed_states, progress)
+    for group in _interlocked([support for support in names if not support.allowed.all()]):
         if not _is_connected(group, progress):
-            return [constraint.name for constraint in group]
+            return [names[support] for support in group]
     return []
 
 
@@ -67,27 +54,12 @@ def _is_positive_noisy(step: Step) -> bool:
     )
 
 
-def _fold(constraints: list[Constraint], progress: Progress) -> None:
-    """Drop each state that is never allowed, or can always be swapped for one other state.
+def _needed_states(slices: Sequence[Allowed]) -> Allowed:
+    """The possible states, less each that can always be swapped for one other.
 
     Such a swap is a move of the chain, so what remains has as many islands as the whole.
     """
-    touching = defaultdict(list)
-    for constraint in constraints:
-        for row in constraint.rows:
-            touching[row].append(constraint)
-    waiting = dict.fromkeys(touching)
-    while waiting:
-        progress(0)
-        row, _ = waiting.popitem()
-        kept = _needed_states([constraint.slices(row) for constraint in touching[row]])
-        for constraint in () if kept.all() else touching[row]:
-            constraint.allowed = constraint.allowed.compress(kept, constraint.rows.index(row))
-            waiting.update(dict.fromkeys(constraint.rows))
-
-
-def _needed_states(slices: list[Allowed]) -> Allowed:
-    kept: Allowed = np.all([allowed.any(axis=1) for allowed in slices], axis=0)
+    kept = possible_states(slices)
     together = np.hstack(slices)
     if together.size * len(together) <= MOST_COMPARISONS:
         for state in np.flatnonzero(kept):
@@ -96,38 +68,38 @@ def _needed_states(slices: list[Allowed]) -> Allowed:
     return kept
 
 
-def _interlocked(constraints: list[Constraint]) -> Iterable[list[Constraint]]:
-    """The constraints, grouped so that no two groups share a node that can still change."""
-    if not constraints:
+def _interlocked(supports: list[Support]) -> Iterable[list[Support]]:
+    """The supports, grouped so that no two groups share a node that can still change."""
+    if not supports:
         return []
     from networkx.utils import UnionFind
 
-    sets: UnionFind[int | str] = UnionFind()
+    sets: UnionFind[Variable] = UnionFind()
     groups = defaultdict(list)
-    for constraint in constraints:
-        sets.union(constraint.name, *_sizes([constraint]))
-    for constraint in constraints:
-        groups[sets[constraint.name]].append(constraint)
+    for support in supports:
+        sets.union(support, *_sizes([support]))
+    for support in supports:
+        groups[sets[support]].append(support)
     return groups.values()
 
 
-def _sizes(group: list[Constraint]) -> dict[int, int]:
+def _sizes(group: list[Support]) -> dict[Variable, int]:
     return {
         row: size
-        for constraint in group
-        for row, size in zip(constraint.rows, constraint.allowed.shape, strict=True)
+        for support in group
+        for row, size in zip(support.variables, support.allowed.shape, strict=True)
         if size > 1
     }
 
 
-def _is_connected(group: list[Constraint], progress: Progress) -> bool:
+def _is_connected(group: list[Support], progress: Progress) -> bool:
     sizes = _sizes(group)
     if math.prod(sizes.values()) > MOST_CASES:
         return False
     grids = dict(zip(sizes, np.indices(tuple(sizes.values()), sparse=True), strict=True))
     allowed = np.ones(tuple(sizes.values()), bool)
-    for constraint in group:
-        allowed &= constraint.allowed[tuple(grids.get(row, 0) for row in constraint.rows)]
+    for support in group:
+        allowed &= support.allowed[tuple(grids.get(row, 0) for row in support.variables)]
     reached, before = np.zeros_like(allowed), 0
     reached.flat[allowed.argmax()] = True
     while before < (before := int(reached.sum())):
