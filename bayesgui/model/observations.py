@@ -1,13 +1,16 @@
 """What was observed at each step of a timeline."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from types import MappingProxyType
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from bayesgui.model.arrays import Ints
-from bayesgui.model.errors import InvalidModel, TooLarge
+from bayesgui.model.errors import InvalidModel, TooLarge, suggestion
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node
+from bayesgui.model.phrasing import counted, listed
 
 GAP = -1
 MAX_STEPS = 50_000_000
@@ -25,9 +28,20 @@ class Observations:
             {name: track for name, track in trimmed.items() if len(track)}
         )
         self.highest = {name: int(track.max()) for name, track in self.tracks.items()}
-        self.steps = max([1, steps, *map(len, self.tracks.values())])
-        if self.steps > MAX_STEPS:
-            raise TooLarge(f"A timeline can have {MAX_STEPS:,} steps, not {self.steps:,}.")
+        self.observed_steps = max(map(len, self.tracks.values()), default=0)
+        """Steps after these are predictions."""
+        self.steps = max(1, steps, self.observed_steps)
+        check_steps(self.steps)
+
+    def at(self, step: int) -> dict[str, int]:
+        """The state index of each node that is observed at a step, counted from 0."""
+        reached = ((name, track) for name, track in self.tracks.items() if step < len(track))
+        return {name: int(track[step]) for name, track in reached if track[step] != GAP}
+
+    def cut(self, steps: int) -> "Observations":
+        """A timeline of exactly this many steps, without any observations past them."""
+        check_steps(steps)
+        return Observations({name: track[:steps] for name, track in self.tracks.items()}, steps)
 
     def __eq__(self, other: object) -> bool:
         return other is self or (
@@ -40,12 +54,89 @@ class Observations:
         return self.steps
 
 
+SequenceLike = Sequence[str | int | None] | Ints
+"""State names with None for a gap, or state indices with -1."""
+ObservationsLike = Observations | Mapping[str, SequenceLike]
+
+
+def check_steps(steps: int) -> None:
+    if not isinstance(steps, int | np.integer) or steps < 1:
+        raise InvalidModel(f"A timeline needs a whole number of steps, at least 1, not {steps}.")
+    if steps > MAX_STEPS:
+        raise TooLarge(f"A timeline can have {MAX_STEPS:,} steps, not {steps:,}.")
+
+
+def as_observations(
+    network: Network, given: ObservationsLike | None, steps: int | None = None
+) -> Observations:
+    """The observations, checked against the network. Gaps at the end count towards the steps."""
+    if isinstance(given, Observations):
+        for name, highest in given.highest.items():
+            _check_highest(network[name], highest)
+        observations = given
+    else:
+        tracks = {name: as_track(network[name], values) for name, values in (given or {}).items()}
+        observations = Observations(tracks, max(map(len, tracks.values()), default=1))
+    if steps is None:
+        return observations
+    check_steps(steps)
+    if steps < observations.observed_steps:
+        raise InvalidModel(
+            f"The observations run to step {observations.observed_steps:,}, so the timeline cannot "
+            f"have just {counted(steps, 'step')}."
+        )
+    return Observations(observations.tracks, steps)
+
+
+def as_track(node: Node, values: SequenceLike) -> Ints:
+    """State indices, with -1 for a gap."""
+    if isinstance(values, np.ndarray) and values.dtype.kind in "iu":
+        _check_highest(node, int(values.max(initial=0)))
+        return values
+    if not hasattr(values, "__len__") or (isinstance(values, str) and values in node.states):
+        raise InvalidModel(f"Give {node.name} a list with a state for each step, not {values!r}.")
+    codes: dict[object, int] = {index: index for index in range(GAP, len(node.states))}
+    # A number that spells a state's name could also be an index, and only an array says which.
+    for index, state in enumerate(node.states):
+        if state.removeprefix("-").isdecimal() and int(state) != index:
+            codes.clear()
+    codes |= {None: GAP} | {state: index for index, state in enumerate(node.states)}
+    track = []
+    for step, value in enumerate(values, 1):
+        if not isinstance(value, str | int | np.integer | None) or isinstance(value, bool):
+            value = repr(value)
+        if value not in codes:
+            hint = "" if isinstance(value, str) else " Give names as text, or indices as an array."
+            raise InvalidModel(f"At step {step:,}, {unknown_symbol(node, str(value))}{hint}")
+        track.append(codes[value])
+    return np.array(track, np.int32)
+
+
+def unknown_symbol(node: Node, symbol: str) -> str:
+    """The end of a message about a value that is none of the node's states."""
+    near = suggestion(symbol, node.states)
+    return (
+        f"“{symbol[:40]}” is not a state of {node.name}. Its states are "
+        f"{listed(node.states, most=24)}.{near if 'Did you mean' in near else ''}"
+    )
+
+
+def _check_highest(node: Node, highest: int) -> None:
+    if highest >= len(node.states):
+        raise InvalidModel(
+            f"{node.name} has no state with the index {highest}: it has "
+            f"{counted(len(node.states), 'state')}, counted from 0."
+        )
+
+
 def _trimmed(name: str, values: ArrayLike) -> Ints:
     track = np.asarray(values)
     if track.ndim != 1 or (len(track) and (track.dtype.kind not in "iu" or track.min() < GAP)):
         raise InvalidModel(f"The observations of {name} must be state indices, or -1 for a gap.")
-    seen = track != GAP
-    end = len(track) - int(np.argmax(seen[::-1])) if seen.any() else 0
+    end = len(track)
+    if end and track[-1] == GAP:
+        seen = track != GAP
+        end = end - int(np.argmax(seen[::-1])) if seen.any() else 0
     if end == len(track) and track.dtype == np.int32 and not track.flags.writeable:
         return track  # shared between snapshots, so an undo step does not copy every track
     track = track[:end].astype(np.int32)

@@ -1,0 +1,1 @@
+"""Beliefs over time, their working, and the long-run behaviour of Markov chains."""

@@ -1,0 +1,184 @@
+"""Beliefs at every step of a temporal network, each kind computed on first use."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory
+from bayesgui.inference.temporal.process import (
+    Batch,
+    ImpossibleSequence,
+    Process,
+    separate_parts,
+)
+from bayesgui.inference.temporal.solving import Solver
+from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.errors import InvalidModel
+from bayesgui.model.network import Network
+from bayesgui.model.observations import GAP, Observations, ObservationsLike, as_observations
+from bayesgui.model.progress import Progress, part, silent
+
+T = TypeVar("T")
+
+
+def timeline(
+    network: Network,
+    observations: ObservationsLike | None = None,
+    steps: int | None = None,
+    progress: Progress = silent,
+) -> "Timeline":
+    """Beliefs over time, given a sequence for each observed node.
+
+    A sequence holds state names with None for a gap, or state indices with -1. Without `steps`,
+    the timeline is as long as the longest one.
+    """
+    return Timeline(network, as_observations(network, observations, steps), progress)
+
+
+class ByNode(Mapping[str, T]):
+    """A value for each node, made when it is first asked for."""
+
+    def __init__(self, network: Network, make: Callable[[str], T]) -> None:
+        self._network, self._make = network, make
+        self._made: dict[str, T] = {}
+
+    def __getitem__(self, name: str) -> T:
+        if name not in self._made:
+            self._made[name] = self._make(self._network[name].name)
+        return self._made[name]
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._network
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._network.names)
+
+    def __len__(self) -> int:
+        return len(self._network)
+
+
+class Timeline:
+    """Each result raises `ImpossibleSequence` if the observations have probability 0.
+
+    `progress` is called by whichever result is being computed, and may be replaced between them.
+    """
+
+    def __init__(
+        self, network: Network, observations: Observations, progress: Progress = silent
+    ) -> None:
+        self.network, self.observations, self.progress = network, observations, progress
+        self.steps = observations.steps
+        self._parts = [Process(nodes) for nodes in separate_parts(network)]
+        self._places = {
+            name: (index, row)
+            for index, process in enumerate(self._parts)
+            for name, row in process.rows.items()
+        }
+        hidden = [node for node in network if network.children[node.name]]
+        check_memory(16 * self.steps * sum(len(node.states) for node in hidden), MEMORY_BUDGET)
+
+    @property
+    def log_likelihood(self) -> float:
+        """The natural logarithm of P(all observations)."""
+        total = sum(self._log_likelihoods)
+        return min(total, 0.0) if self.observations.tracks else 0.0
+
+    @cached_property
+    def filtered(self) -> Mapping[str, Floats]:
+        """P(node at a step | observations up to that step), as steps x states."""
+        return self._beliefs(lambda solver, progress: solver.method.filtered(progress))
+
+    @cached_property
+    def smoothed(self) -> Mapping[str, Floats]:
+        """P(node at a step | all observations), as steps x states."""
+        return self._beliefs(lambda solver, progress: solver.method.smoothed(progress))
+
+    @cached_property
+    def path(self) -> Mapping[str, Ints]:
+        """The jointly most likely states of the nodes that have children, as state indices.
+
+        It is chosen over the steps up to the last observation, and then goes on in the most likely
+        way, so that looking further ahead never changes it. A sensor (a node without children)
+        has no say where it was not read, and shows its most likely state given the path.
+        """
+        observed = self.observations.observed_steps
+        tracks = self.observations.tracks
+        if 0 < observed < self.steps:
+            so_far = Timeline(self.network, Observations(tracks, observed), self.progress).path
+            tracks = Observations(so_far).tracks
+
+        def best(index: int, progress: Progress) -> Callable[[int], Ints]:
+            process = self._parts[index]
+            if process.has_partials:  # the maximum must be taken after they are summed out
+                process = Process(process.nodes, written_out=True)
+            return self._solver(process, tracks, progress).path(progress)
+
+        paths = self._each_part(best, self.progress)
+
+        def of(name: str) -> Ints:
+            index, row = self._places[name]
+            path = paths[index](row)
+            if name in tracks:
+                np.copyto(path[: len(tracks[name])], tracks[name], where=tracks[name] != GAP)
+            path.flags.writeable = False
+            return path
+
+        return ByNode(self.network, of)
+
+    def at(self, step: int) -> dict[str, Floats]:
+        """Every node's smoothed belief at one step, counted from 0."""
+        return {name: beliefs[step] for name, beliefs in self.smoothed.items()}
+
+    def agreement(self, truth: Mapping[str, Ints]) -> dict[str, float]:
+        """For each node of `truth`, the share of its steps at which the path is right."""
+        shares = {}
+        for name, track in truth.items():
+            true = np.asarray(track)[: self.steps]
+            if not (known := np.count_nonzero(true != GAP)):
+                raise InvalidModel(f"There are no true states of {name} to compare with.")
+            shares[name] = float(np.count_nonzero(self.path[name][: len(true)] == true) / known)
+        return shares
+
+    @cached_property
+    def _solvers(self) -> list[Solver]:
+        tracks = self.observations.tracks
+        return [self._solver(process, tracks, self.progress) for process in self._parts]
+
+    @cached_property
+    def _log_likelihoods(self) -> Sequence[float]:
+        return self._each_part(lambda i, report: self._solvers[i].forward(report), self.progress)
+
+    def _solver(self, process: Process, tracks: Mapping[str, Ints], progress: Progress) -> Solver:
+        return Solver(process, Batch(process, [tracks], [self.steps]), progress)
+
+    def _each_part(self, work: Callable[[int, Progress], T], progress: Progress) -> Sequence[T]:
+        results, failures = [], []
+        for index in range(len(self._parts)):
+            try:
+                results.append(work(index, part(progress, index, len(self._parts))))
+            except ImpossibleSequence as failure:
+                failures.append(failure)
+        if failures:
+            raise min(failures, key=lambda failure: failure.step)
+        return results
+
+    def _beliefs(
+        self, kind: Callable[[Solver, Progress], Callable[[int], Floats]]
+    ) -> Mapping[str, Floats]:
+        self._log_likelihoods  # noqa: B018 (the forward pass comes first)
+        parts = self._each_part(lambda i, report: kind(self._solvers[i], report), self.progress)
+
+        def of(name: str) -> Floats:
+            index, row = self._places[name]
+            beliefs = parts[index](row)
+            if name in self.observations.tracks:
+                track, beliefs = self.observations.tracks[name], beliefs.copy()
+                seen = track != GAP
+                states = np.arange(beliefs.shape[1])
+                np.copyto(beliefs[: len(track)], track[:, None] == states, where=seen[:, None])
+            beliefs.flags.writeable = False
+            return beliefs
+
+        return ByNode(self.network, of)

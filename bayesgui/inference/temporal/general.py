@@ -1,0 +1,79 @@
+"""Any temporal network, by running its circuit forwards and back."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory
+from bayesgui.inference.temporal import sweeps
+from bayesgui.inference.temporal.circuit import Plan
+from bayesgui.inference.temporal.compiling import chunks, prepared
+from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.progress import Progress, part
+
+
+class CircuitSolver:
+    """At a step where a node is observed, its beliefs and its path are left to the caller."""
+
+    def __init__(self, plan: Plan, repeats: int) -> None:
+        self.plan, self.steps = plan, plan.batch.steps
+        check_memory(8 * self.steps * (plan.interface + 2 * plan.columns[-1]), MEMORY_BUDGET)
+        self._circuit = plan.circuit()
+        self._work = plan.cost * self.steps * repeats
+
+    def load(self, tables: Sequence[Floats]) -> None:
+        with np.errstate(divide="ignore"):
+            self._logs = np.log(np.concatenate([table.ravel() for table in tables]))
+
+    def forward(self, progress: Progress) -> float:
+        self._messages, log_likelihood = self._forward(False, progress)
+        return log_likelihood
+
+    def filtered(self, progress: Progress) -> Callable[[int], Floats]:
+        return self._beliefs(self._messages, False, False, progress)
+
+    def smoothed(self, progress: Progress) -> Callable[[int], Floats]:
+        return self._beliefs(self._messages, False, True, progress)
+
+    def path(self, progress: Progress) -> Callable[[int], Ints]:
+        messages, _ = self._forward(True, part(progress, 0, 2))
+        certain = self._beliefs(messages, True, True, part(progress, 1, 2))
+        return lambda row: certain(row).argmax(axis=1)
+
+    def counts(self, progress: Progress) -> list[Floats]:
+        """The expected counts of each family's table."""
+        flat = self._backward(self._messages, False, True, np.empty((0, 0)), progress)
+        pieces = zip(np.split(flat, self.plan.offsets[1:-1]), self.plan.process.tables, strict=True)
+        return [counts.reshape(table.shape) for counts, table in pieces]
+
+    def _forward(self, best: bool, progress: Progress) -> tuple[Floats, float]:
+        kernel, total = prepared(sweeps.forward, self._work), 0.0
+        messages = np.zeros((self.steps + 1, self.plan.interface))
+        for begin, end in chunks(self.steps, self.plan.highest_cost, progress):
+            log_likelihood, reached = kernel(begin, end, self._circuit, self._logs, messages, best)
+            if reached < end:
+                raise self.plan.batch.impossible(reached)
+            total += log_likelihood
+        return messages, total
+
+    def _backward(
+        self, messages: Floats, best: bool, hindsight: bool, beliefs: Floats, progress: Progress
+    ) -> Floats:
+        kernel = prepared(sweeps.backward, self._work)
+        carried, counts = np.ones(self.plan.interface), np.zeros(len(self._logs))
+        arguments = (self._circuit, self._logs, messages, best, hindsight, carried, beliefs, counts)
+        for begin, end in chunks(self.steps, self.plan.highest_cost, progress, backwards=True):
+            kernel(begin, end, *arguments)
+        return counts
+
+    def _beliefs(
+        self, messages: Floats, best: bool, hindsight: bool, progress: Progress
+    ) -> Callable[[int], Floats]:
+        # A node with one state has no indicator, and is left certain.
+        beliefs = np.ones((self.steps, self.plan.columns[-1]))
+        self._backward(messages, best, hindsight, beliefs, progress)
+        return partial(self._belief, beliefs)
+
+    def _belief(self, beliefs: Floats, row: int) -> Floats:
+        return beliefs[:, self.plan.columns[row] : self.plan.columns[row + 1]]
