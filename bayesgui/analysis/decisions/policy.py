@@ -69,4 +69,4 @@ class Policy:
 def best_options(values: Floats, rounding: Floats, offered: Floats) -> Flags:
     """Along the last axis, the options on offer that no other beats by more than rounding."""
     floor = np.where(offered, values - rounding, -np.inf).max(axis=-1, keepdims=True)
-    return (values + rounding >= floor) & (offered > 0)
+    return np.asarray((values + rounding >= floor) & (offered > 0))

@@ -41,7 +41,8 @@ class Setting:
         if network.is_temporal:
             raise Unsupported("This network has time arcs. Unroll it first, then decide on that.")
         self.network = network
-        self.evidence = as_evidence(network, evidence)
+        self.findings = as_evidence(network, evidence)
+        self.evidence = self.findings.copy()
         """The findings on chance nodes, and a `Do` for each decision that is made."""
         self.utilities = [node for node in network if node.kind == Kind.UTILITY]
         self.open: dict[str, Floats] = {}
@@ -112,6 +113,6 @@ def _offered(node: Node, finding: Finding | None) -> Floats:
         raise ImpossibleEvidence(f"Every option of {node.name} is ruled out.", [node.name])
     if weights[weights > 0].min() < weights.max():
         raise Unsupported(
-            f"{node.name} is a decision, so it has no likelihood. Choose an option, or rule some out."
+            f"{node.name} is a decision, so it has no likelihood. Choose or rule out options."
         )
-    return weights / weights.max()
+    return (weights > 0).astype(float)

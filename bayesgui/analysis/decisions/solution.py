@@ -1,6 +1,7 @@
 """The policy of maximum expected utility."""
 
 import math
+from collections.abc import Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ from bayesgui.inference.clash import impossible
 from bayesgui.inference.elimination import is_possible
 from bayesgui.inference.engine import Engine
 from bayesgui.model.arrays import Floats
-from bayesgui.model.findings import EvidenceLike
+from bayesgui.model.findings import Evidence, EvidenceLike
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, part, silent
 
@@ -27,6 +28,16 @@ def decide(
     A finding on a decision commits to that option.
     """
     return Solution(Plan(Setting(network, evidence), progress), progress)
+
+
+def as_plain(
+    network: Network, evidence: EvidenceLike | None, progress: Progress
+) -> tuple[Network, Evidence]:
+    """A network and evidence that an engine takes: any open decision follows its best policy."""
+    setting = Setting(network, evidence)
+    if setting.open:
+        return Solution(Plan(setting, progress), progress).acting, setting.evidence
+    return acting_network(setting, {}) if network.is_decision else network, setting.evidence
 
 
 class _Weighed(NamedTuple):
@@ -94,6 +105,28 @@ class Solution:
         arises = (mass > -np.inf).all(axis=-1, keepdims=True)
         return best_options(values * arises, rounding, self.setting.open[decision])
 
+    def kept(self, decision: str) -> Floats:
+        """What to offer in a run to hold the decision to its policy, wherever it has one."""
+        mass = self.result.options[decision][2]
+        chosen = self.result.choices[decision][..., None] == np.arange(mass.shape[-1])
+        return np.asarray(chosen | (mass == -np.inf).any(axis=-1, keepdims=True), dtype=float)
+
+    def given(self, decision: str) -> tuple[str, ...]:
+        """What is known when deciding, not yet observed, and changes the value of some option."""
+        return self._weighed[decision].given
+
+    def by_option(
+        self, decision: str | None, progress: Progress
+    ) -> Iterator[tuple[str, "Solution", Progress]]:
+        """Each option, the solution after committing to it, and progress for work on that."""
+        setting = self.setting
+        node = setting.network[setting.open_decision(decision)]
+        options = [node.states[index] for index in np.flatnonzero(setting.open[node.name])]
+        for index, option in enumerate(options):
+            solving, rest = (part(progress, 2 * index + half, 2 * len(options)) for half in (0, 1))
+            committed = decide(setting.network, {**setting.findings, node.name: option}, solving)
+            yield option, committed, rest
+
     def stake(self, decision: str) -> list[str]:
         """The utility nodes that a policy's values add up: those that the decision can change."""
         stakes = {stage.decision: stage.stake for stage in self.plan.stages}
@@ -112,11 +145,8 @@ class Solution:
             for axis in reversed(range(len(situation))):
                 same = np.abs(values - values.take([0], axis)) <= rounding
                 if same.all() and (best == best.take([0], axis)).all():
-                    values, rounding, best = (
-                        values.take(0, axis),
-                        rounding.take(0, axis),
-                        best.take(0, axis),
-                    )
+                    values, rounding = (np.asarray(a.take(0, axis)) for a in (values, rounding))
+                    best = np.asarray(best.take(0, axis))
                     del given[axis]
             weighed[decision] = _Weighed(tuple(given), values + 0.0, best)
         return weighed

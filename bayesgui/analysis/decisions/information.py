@@ -1,0 +1,125 @@
+"""What is worth finding out: by its value for decisions, or by what it says about a target."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.analysis.decisions.plan import Plan
+from bayesgui.analysis.decisions.solution import Solution, as_plain
+from bayesgui.inference.engine import Engine
+from bayesgui.inference.logarithms import logs_of
+from bayesgui.model.arrays import Floats
+from bayesgui.model.definition import Kind
+from bayesgui.model.errors import TooLarge, Unsupported
+from bayesgui.model.findings import EvidenceLike, Is
+from bayesgui.model.network import Network
+from bayesgui.model.progress import Progress, part, silent
+
+NOISE = 1e-13
+"""A smaller share of the uncertainty than this is rounding."""
+
+
+class Worth(NamedTuple):
+    node: str
+    value: float
+    """What learning the node's state for certain adds to the best expected utility."""
+    before: str
+    """The decision before which it would be learned."""
+
+
+class Prospects(NamedTuple):
+    ranked: list[Worth]
+    """The most valuable first."""
+    reasons: dict[str, str]
+    """For each other chance node, why it has no value."""
+
+
+class Clue(NamedTuple):
+    node: str
+    bits: float
+    """Its mutual information with the target, given the evidence."""
+    share: float
+    """Of the uncertainty about the target, which observing it is expected to remove."""
+
+
+def value_of_information(
+    solution: Solution, before: str | None = None, progress: Progress = silent
+) -> Prospects:
+    """Each node is observed just before that decision, or else as early as it could be."""
+    setting, known = solution.setting, solution.plan.known
+    decisions = list(setting.open)
+    rank = {name: index for index, name in enumerate(decisions)}
+    wanted = rank[setting.open_decision(before)]
+    latest = len(decisions) - 1 if before is None else wanted
+    names = [node.name for node in setting.network if node.kind == Kind.CHANCE]
+    ranked, reasons = [], {}
+    for index, name in enumerate(names):
+        report = part(progress, index, len(names))
+        report(0)
+        cause = setting.follows.get(name)
+        when = max(wanted, 0 if cause is None else rank[cause] + 1)
+        if name in setting.certain:
+            reasons[name] = "Its state is already known."
+        elif when > latest:
+            reasons[name] = f"It is a consequence of {cause}, so it cannot be seen in time."
+        elif known.get(name, len(decisions)) <= when:
+            reasons[name] = f"It will be known anyway when {decisions[when]} is decided."
+        else:
+            try:
+                ranked.append(Worth(name, _gain(solution, name, when, report), decisions[when]))
+            except TooLarge as error:
+                reasons[name] = str(error)
+    return Prospects(sorted(ranked, key=lambda worth: -worth.value), reasons)
+
+
+def _gain(solution: Solution, name: str, when: int, progress: Progress) -> float:
+    plan = Plan(solution.setting, progress, {name: when})
+    if not any(name in stage.situation for stage in plan.stages):
+        return 0.0
+    informed = plan.run(progress)
+    gain = float(informed.expected[0]) - solution.expected_utility
+    return gain if gain > informed.rounding[0] + solution.result.rounding[0] else 0.0
+
+
+def mutual_information(
+    network: Network,
+    target: str,
+    evidence: EvidenceLike | None = None,
+    progress: Progress = silent,
+) -> list[Clue]:
+    """The unobserved nodes, the most telling first, from one propagation for each target state.
+
+    I(T; X) is the sum over t of P(t) × KL(P(X | t) ‖ P(X)).
+    """
+    if network[target].kind == Kind.UTILITY:
+        raise Unsupported(f"{target} is a utility node. Ask for the value of information instead.")
+    plain, findings = as_plain(network, evidence, lambda _: progress(0))
+    engine, states = Engine(plain), network[target].states
+    seen = {n for n, f in findings.items() if np.count_nonzero(f.weights(network[n])) == 1}
+    if target in seen:
+        raise Unsupported(f"{target} is already known. Retract it, or pick another target.")
+    seen.add(target)
+    names = [node.name for node in network if node.kind == Kind.CHANCE and node.name not in seen]
+    beliefs = engine.beliefs(findings, part(progress, 0, len(states) + 1))
+    prior = beliefs[target]
+    now = np.concatenate([[], *(beliefs[name] for name in names)])
+    terms = np.zeros(len(now))
+    for state in np.flatnonzero(prior):
+        report = part(progress, int(state) + 1, len(states) + 1)
+        then = engine.beliefs({**findings, target: Is(states[state])}, report)
+        terms += prior[state] * _divergence(np.concatenate([[], *map(then.get, names)]), now)
+    owners = np.repeat(np.arange(len(names)), [len(network[name].states) for name in names])
+    entropy = float(-prior[prior > 0] @ np.log2(prior[prior > 0]))
+    bits = np.minimum(np.bincount(owners, terms, len(names)), entropy)
+    clues = [
+        Clue(name, value, value / entropy) if value > NOISE * entropy else Clue(name, 0.0, 0.0)
+        for name, value in zip(names, bits.tolist(), strict=True)
+    ]
+    return sorted(clues, key=lambda clue: -clue.bits)
+
+
+def _divergence(p: Floats, q: Floats) -> Floats:
+    """Terms of KL(p ‖ q) in bits. With q − p added, none is negative and rounding cancels."""
+    both = (p > 0) & (q > 0)
+    ratio = logs_of(np.where(both, p, 1)) - logs_of(np.where(both, q, 1))
+    return np.asarray((p * ratio + (q - p)) / np.log(2))

@@ -1,0 +1,96 @@
+"""The sum of probability × utility for each option, written out."""
+
+import numpy as np
+
+from bayesgui.analysis.decisions.outlook import option_values
+from bayesgui.analysis.decisions.solution import Solution
+from bayesgui.analysis.working.page import (
+    Block,
+    Equation,
+    Grid,
+    Heading,
+    Line,
+    Page,
+    Paragraph,
+    Run,
+    joined,
+    number,
+)
+from bayesgui.inference.engine import Engine
+from bayesgui.model.arrays import Floats
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node
+from bayesgui.model.phrasing import counted, listed
+from bayesgui.model.progress import Progress, part, silent
+
+MOST_ROWS = 40
+"""For each utility node. The smallest terms past this are shown as one."""
+MOST_TERMS = 8
+"""A longer sum is not repeated below its table."""
+
+
+def decision_working(
+    solution: Solution, decision: str | None = None, progress: Progress = silent
+) -> Page:
+    """For an open decision, by default the next. With none open, for what is expected as it is."""
+    setting = solution.setting
+    findings = listed(finding.describe(name) for name, finding in setting.findings.items())
+    opening = "An expected utility is the sum, over what can happen, of probability × utility."
+    opening += f" All probabilities are given {findings}." if findings else ""
+    if decision is None and not setting.open:
+        return Page("Expected utility", [Paragraph(opening), *_sum(solution, "EU", progress)])
+    name = setting.open_decision(decision)
+    if others := [other for other in setting.open if other != name]:
+        opening += f" For each option, the best policy is followed for {listed(others)}."
+    blocks: list[Block] = [Paragraph(opening)]
+    for option, committed, report in solution.by_option(name, part(progress, 0, 2)):
+        left: Line = ["EU(", Run(f"{name} = {option}", name), ")"]
+        blocks += [Heading(f"{name} = {option}"), *_sum(committed, left, report)]
+    options = option_values(solution, [name], part(progress, 1, 2))[name]
+    if options.best:
+        verdict = listed(options.best) + (" tie" if len(options.best) > 1 else " is best")
+    else:
+        verdict = f"It is best to wait for {listed(solution.given(name))}, and choose then"
+    closing = f", with an expected utility of {number(solution.expected_utility)}."
+    blocks += [Heading("Result"), Paragraph([Run(verdict, name, strong=True), closing])]
+    return Page(f"Expected utility of each option of {name}", blocks)
+
+
+def _sum(solution: Solution, left: Line, progress: Progress) -> list[Block]:
+    setting = solution.setting
+    names = [node.name for node in setting.utilities]
+    families = Engine(solution.acting).families(setting.evidence, names, progress)
+    rows: list[list[Line]] = []
+    terms: list[str] = []
+    for node in setting.utilities:
+        for outcome, probability, value in _cases(setting.network, node, families[node.name]):
+            weight = "" if node.weight == 1 else f"{_signed(node.weight)} × "
+            product = number(probability * node.weight * value)
+            shown = number(probability), f"{weight}{_signed(value)}" if weight else number(value)
+            rows.append([Run(node.name, node.name), outcome, *shown, product])
+            terms.append(f"{shown[0]} × {weight}{_signed(value)}")
+    header = ["Utility node", "Outcome", "Probability", "Utility", "Product"]
+    written = " + ".join(terms) if len(terms) <= MOST_TERMS else "the sum of the products"
+    total = Run(number(solution.expected_utility), strong=True)
+    return [Grid(header, rows, numeric=(2, 3, 4)), Equation(left, [written, total])]
+
+
+def _cases(network: Network, node: Node, family: Floats) -> list[tuple[Line, float, float]]:
+    """The outcome, probability and utility of each cell that can occur."""
+    weights, values = family.ravel(), node.table.ravel()
+    cells = np.flatnonzero(weights)
+    cells = cells[np.argsort(-np.abs(weights[cells] * values[cells]), kind="stable")]
+    cases: list[tuple[Line, float, float]] = []
+    for cell in np.sort(cells[:MOST_ROWS]):
+        states = zip(node.parents, np.unravel_index(cell, node.table.shape), strict=True)
+        runs = [Run(f"{name} = {network[name].states[state]}", name) for name, state in states]
+        cases.append((joined(", ", runs) or "always", float(weights[cell]), float(values[cell])))
+    if len(rest := cells[MOST_ROWS:]):
+        share = float(weights[rest].sum())
+        mean = float(weights[rest] @ values[rest]) / share
+        cases.append((f"{counted(len(rest), 'other outcome')}, on average", share, mean))
+    return cases
+
+
+def _signed(value: float) -> str:
+    return f"({number(value)})" if value < 0 else number(value)

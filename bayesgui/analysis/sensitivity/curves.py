@@ -1,0 +1,100 @@
+"""The result over the whole range of one number."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.analysis.decisions.solution import Solution, as_plain, decide
+from bayesgui.analysis.sensitivity.entries import Entry, Sheet, sheet_of, unfold
+from bayesgui.analysis.sensitivity.sweeps import belief_sweeps
+from bayesgui.analysis.sensitivity.tornado import Target, describe
+from bayesgui.model.arrays import Floats
+from bayesgui.model.findings import EvidenceLike, as_evidence
+from bayesgui.model.network import Network
+from bayesgui.model.progress import Progress, part, silent
+
+POINTS = 201
+
+
+class Curve(NamedTuple):
+    """Every point is exact. A result is NaN where the number would make the evidence impossible."""
+
+    label: str
+    title: str
+    """Of the number, and of the result."""
+    value: float
+    """The number as it is, which is one of `values`."""
+    values: Floats
+    results: Floats
+    """The belief, or the expected utility with every decision made as well as it then can be."""
+    options: dict[str, Floats]
+    """The expected utility of committing to each option, with the other decisions made anew."""
+    kept: Floats | None = None
+    """The expected utility if the decision kept today's policy: it leaves `results` at a flip."""
+
+
+def curve(
+    network: Network,
+    entry: Entry,
+    target: Target = None,
+    evidence: EvidenceLike | None = None,
+    progress: Progress = silent,
+    *,
+    decision: str | None = None,
+    through: Sequence[float] = (),
+) -> Curve:
+    """`decision` is the next one by default. `through` adds values, such as thresholds."""
+    unfolded, sheets = unfold(network, as_evidence(network, evidence))
+    sheet = sheet_of(sheets, entry)
+    cell = sheet.cell(entry)
+    value = float(sheet.table.flat[cell])
+    values = _range(sheet, [value, *through])
+    about = sheet.label(cell), describe(target), value, values
+    solving, sweeping = part(progress, 0, 2), part(progress, 1, 2)
+    if target is None:
+        solution = decide(unfolded, evidence, solving)
+        return Curve(*about, *_utilities(solution, decision, sheet, cell, values, sweeping))
+    plain, findings = as_plain(unfolded, evidence, solving)
+    sweeps = belief_sweeps(plain, [] if sheet.is_utility else [sheet], findings, target, sweeping)
+    results = np.full(len(values), sweeps.result)
+    if sweeps.sheets:
+        results = sweeps.at(values, np.full(len(values), cell))
+        results[[0, -1]] = np.where(sweeps.below[:, cell] > 0, results[[0, -1]], np.nan)
+    return Curve(*about, results, {})
+
+
+def _range(sheet: Sheet, wanted: list[float]) -> Floats:
+    low, high = 0.0, 1.0
+    if sheet.is_utility:
+        low, high = min(*wanted, sheet.table.min()), max(*wanted, sheet.table.max())
+        margin = max(high - low, sheet.span) / 4
+        low, high = low - margin, high + margin
+    return np.unique(np.clip([*np.linspace(low, high, POINTS), *wanted], low, high))
+
+
+def _utilities(
+    solution: Solution,
+    decision: str | None,
+    sheet: Sheet,
+    cell: int,
+    values: Floats,
+    progress: Progress,
+) -> tuple[Floats, dict[str, Floats], Floats | None]:
+    setting, plan = solution.setting, solution.plan
+
+    def line(offered: dict[str, Floats], progress: Progress) -> Floats:
+        results = np.empty(len(values))
+        for batch, report in plan.batches(len(values), progress, sheet.table.size):
+            tables = sheet.variants(np.full(len(values[batch]), cell), values[batch])
+            found = plan.run(report, tables={sheet.holder: tables}, offered=offered)
+            results[batch] = np.where(found.log_probability > -np.inf, found.expected, np.nan)
+        return results
+
+    if decision is None and not setting.open:
+        return line({}, progress), {}, None
+    name = setting.open_decision(decision)
+    states, on_offer = setting.network[name].states, np.flatnonzero(setting.open[name])
+    masks = [{}, {name: solution.kept(name)}, *({name: np.eye(len(states))[i]} for i in on_offer)]
+    best, kept, *lines = (line(mask, part(progress, i, len(masks))) for i, mask in enumerate(masks))
+    return best, {states[i]: found for i, found in zip(on_offer, lines, strict=True)}, kept

@@ -1,0 +1,156 @@
+"""`bayesgui decide`: the best policy of an influence diagram."""
+
+from itertools import islice
+
+import click
+
+from bayesgui.analysis.decisions.information import Prospects, value_of_information
+from bayesgui.analysis.decisions.policy import Policy, Row
+from bayesgui.analysis.decisions.solution import decide
+from bayesgui.analysis.decisions.working import decision_working
+from bayesgui.analysis.sensitivity.flips import Flip, flips
+from bayesgui.analysis.working.page import number
+from bayesgui.analysis.working.text import to_text
+from bayesgui.cli import shared
+from bayesgui.model.errors import TooLarge
+from bayesgui.model.phrasing import counted, listed, percent
+
+MOST_ROWS = 50
+MOST_JSON_ROWS = 1_000_000
+
+
+@click.command()
+@shared.model_argument
+@shared.evidence_option
+@shared.do_option
+@click.option("--working", is_flag=True, help="Show the sum for each option of the next decision.")
+@click.option("--information", is_flag=True, help="Show what each node is worth finding out.")
+@click.option("--thresholds", is_flag=True, help="Show where the next decision would change.")
+@shared.json_option
+def command(
+    source: str,
+    observed: tuple[str, ...],
+    forced: tuple[str, ...],
+    working: bool,
+    information: bool,
+    thresholds: bool,
+    as_json: bool,
+) -> None:
+    """Find the policy of maximum expected utility.
+
+    A finding on a decision commits to that option.
+    """
+    network = shared.open_model(source).network
+    evidence = shared.parse_evidence(network, observed, forced)
+    with shared.progress_bar("Solving") as progress:
+        solution = decide(network, evidence, progress)
+        policies = solution.tabulate(progress)
+    with shared.progress_bar("Working") as progress:
+        text = to_text(decision_working(solution, None, progress)) if working else None
+    with shared.progress_bar("Value of information") as progress:
+        prospects = value_of_information(solution, None, progress) if information else None
+    with shared.progress_bar("Thresholds") as progress:
+        found = flips(network, None, evidence, progress) if thresholds else None
+
+    if as_json:
+        answer: dict[str, object] = {
+            "expected_utility": solution.expected_utility,
+            "policies": {name: _policy_json(policy) for name, policy in policies.items()},
+            "log_probability": solution.log_probability,
+        }
+        if text:
+            answer["working"] = text
+        if prospects:
+            answer["information"] = [worth._asdict() for worth in prospects.ranked]
+        if found is not None:
+            answer["thresholds"] = [{**f._asdict(), "entry": f.entry._asdict()} for f in found]
+        shared.print_json(answer)
+        return
+    click.echo(f"Expected utility: {number(solution.expected_utility)}")
+    for name, policy in policies.items():
+        stake = solution.stake(name)
+        counts = f"expected {listed(stake)}" if stake else "it changes no utility"
+        whole = len(stake) == len(solution.setting.utilities)
+        click.echo(f"\n{name}: {'expected utility' if whole else counts}")
+        (_print_policy if policy.given else _print_options)(policy)
+    if text:
+        click.echo(f"\n{text.rstrip()}")
+    if prospects:
+        _print_prospects(prospects)
+    if found is not None:
+        _print_flips(solution.setting.open_decision(None), found)
+
+
+def _policy_json(policy: Policy) -> list[dict[str, object]]:
+    if len(policy) > MOST_JSON_ROWS:
+        raise TooLarge(
+            f"The policy for {policy.decision.name} has {len(policy):,} rows, and JSON is limited "
+            f"to {MOST_JSON_ROWS:,}. Give some of what is known with -e."
+        )
+    return [row._asdict() for row in policy]
+
+
+def _print_options(policy: Policy) -> None:
+    row = policy[0]
+    low, high = min(0, *row.values.values()), max(row.values.values())
+    low -= (high - low) / 4 * (low < 0)  # so that the worst loss still has a bar
+    mark = "tie" if len(row.best) > 1 else "best"
+    table = [
+        [f"  {option}", number(value), shared.bar((value - low) / (high - low or 1)), ""]
+        for option, value in row.values.items()
+    ]
+    for cells, option in zip(table, row.values, strict=True):
+        cells[-1] = mark * (option in row.best)
+    shared.print_table(table, right=[1])
+
+
+def _print_policy(policy: Policy) -> None:
+    rows = list(islice((row for row in policy if row.possible), MOST_ROWS))
+    hidden = len(policy) - len(rows)
+    if len(policy) <= MOST_ROWS:
+        rows, hidden = list(policy), 0
+    options = list(next(row for row in rows if row.possible).values)
+    given = [node.name for node in policy.given]
+    table = [[*given, "Chance", *options, "Best"]]
+    for row in rows:
+        values = [number(row.values[option]) if row.possible else "" for option in options]
+        chance = percent(row.probability) if row.possible else ""
+        table.append([*row.situation.values(), chance, *values, _verdict(row)])
+    shared.print_table([["", *cells] for cells in table], range(len(given) + 1, len(table[0])))
+    if hidden:
+        click.echo(f"  and {counted(hidden, 'more row')}; --json lists them all")
+
+
+def _verdict(row: Row) -> str:
+    if not row.possible:
+        return "(cannot arise)"
+    tie = " (tie)" if len(row.best) > 1 else ""
+    return f"{' or '.join(row.best)}{tie}{'' if row.probability else ' (not reached)'}"
+
+
+def _print_prospects(prospects: Prospects) -> None:
+    click.echo("\nValue of perfect information")
+    most = max((worth.value for worth in prospects.ranked), default=0) or 1
+    if table := [
+        [f"  {node}", number(value), shared.bar(value / most), f"before {before}"]
+        for node, value, before in prospects.ranked
+    ]:
+        shared.print_table(table, right=[1])
+    for node, reason in prospects.reasons.items():
+        click.echo(f"  {node}: {reason}")
+
+
+def _print_flips(decision: str, found: list[Flip]) -> None:
+    if not found:
+        click.echo(f"\nNo one number can change the best choice for {decision}.")
+        return
+    click.echo(f"\nWhere the best choice for {decision} changes, nearest first")
+    table = [["", "Number", "Now", "Threshold", "Then"]]
+    for flip in found[:MOST_ROWS]:
+        situation = ", ".join(f"{name} = {state}" for name, state in flip.situation.items())
+        change = f"{flip.before} → {flip.after}{f' if {situation}' if situation else ''}"
+        threshold = f"{'above' if flip.rising else 'below'} {number(flip.threshold)}"
+        table.append(["", flip.label, number(flip.value), threshold, change])
+    shared.print_table(table, right=[2])
+    if len(found) > MOST_ROWS:
+        click.echo(f"  and {len(found) - MOST_ROWS:,} more; --json lists them all")

@@ -1,0 +1,90 @@
+import numpy as np
+import pytest
+
+from bayesgui.analysis.decisions.solution import decide
+from bayesgui.analysis.sensitivity import flips as module
+from bayesgui.analysis.sensitivity.entries import Entry, unfold
+from bayesgui.analysis.sensitivity.flips import flips
+from bayesgui.model.building import decision, utility
+from bayesgui.model.errors import TooLarge, Unsupported
+from bayesgui.model.findings import as_evidence
+from bayesgui.model.network import Network
+from tests.diagrams import possible_cases, repair, umbrella, wildcatter, with_number
+from tests.networks import YES_NO, binary
+
+
+def row_in(solution, name, situation):
+    return next(r for r in solution.policies[name] if r.situation.items() <= situation.items())
+
+
+def regret(network, evidence, name, kept):
+    """What it costs to hold a decision to a policy."""
+    solution = decide(network, evidence)
+    return solution.expected_utility - solution.plan.run(offered={name: kept}).expected[0]
+
+
+def check_flips(network, evidence, name):
+    found = flips(network, name, evidence)
+    assert [flip.distance for flip in found] == sorted(flip.distance for flip in found)
+    for flip in found:
+        step = (1e-6 if flip.rising else -1e-6) * max(1, abs(flip.threshold))
+        past = decide(with_number(network, flip.entry, flip.threshold + step), evidence)
+        row = row_in(past, name, flip.situation)
+        assert flip.after in row.best and flip.before not in row.best and row.probability > 0
+    # Short of each threshold, and all the way to the end where there is none, nothing is lost.
+    kept, limits = decide(network, evidence).kept(name), {(f.entry, f.rising): f for f in found}
+    for sheet in unfold(network, as_evidence(network, evidence))[1]:
+        for cell in sheet.free:
+            entry, now = sheet.entry(cell), sheet.table.flat[cell]
+            for rising, end in enumerate((now - 500, now + 500) if sheet.is_utility else (0, 1)):
+                limit = limits[entry, rising].threshold if (entry, rising) in limits else end
+                for share in (0.4, 1 - 1e-6):
+                    changed = with_number(network, entry, now + share * (limit - now))
+                    assert regret(changed, evidence, name, kept) < 1e-9 * max(1, abs(limit))
+    return len(found)
+
+
+@pytest.mark.parametrize("decisions", [1, 2, 3])
+def test_the_choice_changes_at_each_threshold_and_no_sooner(decisions):
+    checked = 0
+    for network, evidence, search in possible_cases(5, 12, chances=3, decisions=decisions):
+        checked += sum(check_flips(network, evidence, name) for name in search.options)
+    assert checked > 20
+
+
+@pytest.mark.parametrize(
+    ("build", "name"), [(wildcatter, "Test"), (wildcatter, "Drill"), (repair, "Test")]
+)
+def test_textbook_sequences(build, name):
+    assert check_flips(build(), {}, name) > 10
+
+
+def test_known_thresholds():
+    found = {(flip.entry, flip.rising): flip for flip in flips(wildcatter())}
+    cost = found[Entry("Cost", (0,), None), False]
+    assert (cost.threshold, cost.before, cost.after) == (pytest.approx(-12.5), "yes", "no")
+    # Taking it pays 20 + 50 p, and leaving it 100 − 100 p: they meet at p = 8/15.
+    (rain,) = flips(umbrella(), evidence={"Forecast": "yes"}, nodes=["Rain"])
+    assert (rain.threshold, rain.rising, rain.situation) == (pytest.approx(1 / 8), False, {})
+
+
+def test_a_decision_that_waits_for_news_names_the_situation():
+    low, high = flips(umbrella(), nodes=["Rain"])
+    assert (low.threshold, low.situation) == (pytest.approx(1 / 8), {"Forecast": "yes"})
+    assert (high.threshold, high.situation) == (pytest.approx(36 / 43), {"Forecast": "no"})
+    assert (high.before, high.after) == ("no", "yes")
+
+
+def test_a_tie_flips_at_once():
+    nodes = [binary("A", 0.5), decision("D", YES_NO), utility("U", np.eye(2), ["D", "A"])]
+    assert {flip.distance for flip in flips(Network(nodes))} == {0}
+
+
+def test_refusals(monkeypatch):
+    with pytest.raises(Unsupported, match="already decided"):
+        flips(wildcatter(), "Test", {"Test": "yes"})
+    with pytest.raises(Unsupported, match="not a decision"):
+        flips(wildcatter(), "Oil")
+    monkeypatch.setattr(module, "MOST_WORK", 100)
+    with pytest.raises(TooLarge, match="Pick some nodes"):
+        flips(wildcatter())
