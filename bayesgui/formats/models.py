@@ -4,56 +4,113 @@ import os
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
-from typing import NamedTuple
 
 from bayesgui.formats import native
 from bayesgui.formats.atomic import atomic_write
+from bayesgui.formats.catalogue import FORMATS, NATIVE, Format, format_of, format_to_write
 from bayesgui.formats.examples import locate
-from bayesgui.formats.text import read_bytes
-from bayesgui.model.errors import FileError, Notice
+from bayesgui.formats.text import decode, read_bytes
+from bayesgui.model.errors import Error, FileError, Notice
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, silent
 from bayesgui.model.snapshot import Model
 
+__all__ = [
+    "FORMATS", "NATIVE", "Format", "WouldLose",
+    "export_notices", "load", "read_model", "save", "write_model",
+]  # fmt: skip
 
-class Format(NamedTuple):
-    name: str
-    extensions: tuple[str, ...]
-
-
-NATIVE = Format("bayesgui", (".bayesnet",))
-FORMATS = (NATIVE,)
+FilePath = str | os.PathLike[str]
 
 
-def read_model(
-    path: str | os.PathLike[str], progress: Progress = silent
-) -> tuple[Model, list[str]]:
+class WouldLose(FileError):
+    """Saving would replace another program's file, which holds more than bayesgui can write."""
+
+
+def read_model(path: FilePath, progress: Progress = silent) -> tuple[Model, list[str]]:
     """The model, and a sentence for each thing that was repaired or left out."""
-    return native.loads(read_bytes(path), path, progress), []
+    data = read_bytes(path)
+    kind = format_of(data, path)
+    if kind == NATIVE:
+        return native.loads(data, path, progress), []
+    from bayesgui.formats.foreign.conversion import imported
+
+    model, notices, _ = imported(decode(data, path), kind, path, progress)
+    return model, notices
 
 
 def write_model(
-    model: Model, path: str | os.PathLike[str], progress: Progress = silent
+    model: Model, path: FilePath, progress: Progress = silent, *, overwrite: bool = False
 ) -> list[str]:
-    """Save in the format of the extension. Returns what had to be renamed or left out."""
-    if Path(path).suffix.lower() not in NATIVE.extensions:
-        raise FileError(path, "The name must end in .bayesnet.")
-    data = native.dumps(model, progress)
+    """Save in the format of the extension. Returns what had to be renamed or left out.
+
+    `overwrite` is the user's agreement to replace a file that holds more than would be written.
+    """
+    kind = format_to_write(path)
+    if not overwrite and (loss := _loss_by_replacing(path, progress)):
+        raise WouldLose(path, f"{loss} Save under another name, or agree to overwrite it.")
+    if kind == NATIVE:
+        data, notices = native.dumps(model, progress), list[str]()
+    else:
+        from bayesgui.formats.foreign.conversion import exported
+
+        data, notices = exported(model, kind, progress)
     with atomic_write(path) as file:
         file.write(data)
-    return []
+    return notices
 
 
-def load(path: str | os.PathLike[str]) -> Model:
+def export_notices(model: Model, path: FilePath, progress: Progress = silent) -> list[str]:
+    """What `write_model` would give up, of the model and of a file at `path`. Writes nothing."""
+    kind = format_to_write(path)
+    if kind == NATIVE:
+        return []
+    from bayesgui.formats.foreign.conversion import fitted_to
+
+    loss = _loss_by_replacing(path, progress)
+    return [*fitted_to(model, kind)[1], *filter(None, [loss])]
+
+
+def load(path: FilePath) -> Model:
     """Open a model file, or a bundled example by its name."""
     model, notices = read_model(locate(path))
     _warn(notices)
     return model
 
 
-def save(model: Model | Network, path: str | os.PathLike[str]) -> None:
-    """Save a model, or just a network, in the format of the extension."""
-    _warn(write_model(Model(model) if isinstance(model, Network) else model, path))
+def save(model: Model | Network, path: FilePath, *, overwrite: bool = False) -> None:
+    """Save a model, or just a network, in the format of the extension.
+
+    Another program's file that holds more than bayesgui can write is replaced only on `overwrite`.
+    """
+    whole = Model(model) if isinstance(model, Network) else model
+    _warn(write_model(whole, path, overwrite=overwrite))
+
+
+def _loss_by_replacing(path: FilePath, progress: Progress) -> str | None:
+    """What the foreign file at `path` holds that would not survive being opened and saved."""
+    if format_to_write(path) == NATIVE or not Path(path).is_file():
+        return None
+    from bayesgui.formats.foreign.conversion import fitted_to, imported
+
+    try:
+        data = read_bytes(path)
+        kind = format_of(data, None)
+    except FileError:
+        return None  # not a model at all
+    if kind == NATIVE:
+        return "The file that is there is a bayesgui model, under another extension."
+    try:
+        model, notices, styled = imported(decode(data, path), kind, path, lambda _: progress(0))
+        changes = fitted_to(model, kind)[1] if kind.named else []
+    except Error as error:
+        cause = error.cause if isinstance(error, FileError) else error
+        return f"The file that is there holds what bayesgui cannot read. {cause}"
+    if notices or changes:
+        return f"The file that is there holds more than bayesgui keeps. {[*notices, *changes][0]}"
+    if styled:
+        return "The file that is there has fonts, settings or comments that bayesgui does not keep."
+    return None
 
 
 def _warn(notices: Iterable[str]) -> None:

@@ -30,10 +30,11 @@ def decode(data: bytes, source: object) -> str:
     from charset_normalizer import from_bytes
 
     # Tables of numbers look like noise to the library, so no encoding is ruled out for that.
-    best = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100).best()
-    if best is None:
+    matches = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=100)
+    if not matches:
         raise FileError(source, "This is not a text file. Save it as text, in UTF-8.")
-    return str(best)
+    # Its own ranking can take a few UTF-8 letters in a short file for Windows-1252.
+    return str(min(matches, key=lambda match: match.encoding == "cp1252"))
 
 
 def read_text(path: str | os.PathLike[str]) -> str:

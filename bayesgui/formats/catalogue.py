@@ -1,0 +1,72 @@
+"""The model formats, and telling which one a file is in."""
+
+import json
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from bayesgui.model.errors import FileError
+from bayesgui.model.phrasing import listed
+
+
+class Format(NamedTuple):
+    """`extensions` has the usual one first. `opening` is a pattern for how a file begins."""
+
+    name: str
+    extensions: tuple[str, ...]
+    module: str
+    opening: str
+    named: bool = True
+
+
+NATIVE = Format("bayesgui", (".bayesnet",), "native", r"\{")
+FORMATS = (
+    NATIVE,
+    Format("BIF", (".bif",), "bif", r"(network|variable)\b[^{\n]*\s*\{|probability\s*\("),
+    Format("XMLBIF", (".xmlbif", ".bifxml", ".xml"), "xmlbif", r"<(!DOCTYPE\s+)?BIF\b"),
+    Format("GeNIe XDSL", (".xdsl",), "xdsl", r"<(!DOCTYPE\s+)?smile\b"),
+    Format(
+        "Hugin NET", (".net", ".oobn"), "hugin", r"net\s*\{|(class|(discrete\s+)?node)\s+\w+\s*\{"
+    ),
+    Format("Netica DNE", (".dne", ".dnet"), "netica", r"bnet\s+\w+\s*\{"),
+    Format("UAI", (".uai",), "uai", r"(BAYES|MARKOV)\s+[\d#]", named=False),
+)
+
+_PREAMBLE = re.compile(r"(?:\s+|(?://|[%#])[^\r\n]*|/\*.*?\*/|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
+_ELSEWHERE = {
+    ".neta": "This is Netica's binary format. In Netica, save it as a .dne file.",
+    ".hkb": "This is Hugin's binary format. In Hugin, save it as a .net file.",
+    ".dsl": "This is GeNIe's old format. In GeNIe, save it as an .xdsl file.",
+    ".gz": "The file is compressed. Unpack it first.",
+    ".zip": "The file is compressed. Unpack it first.",
+}
+_ALL_EXTENSIONS = ", ".join(kind.extensions[0] for kind in FORMATS)
+
+
+def format_of(data: bytes, path: str | os.PathLike[str] | None) -> Format:
+    """By how the file begins, since extensions are shared and often wrong, or else by its name."""
+    head = data[:100_000].decode(json.detect_encoding(data), errors="replace")
+    preamble = _PREAMBLE.match(head)
+    start = head[preamble.end() if preamble else 0 :]
+    for kind in FORMATS:
+        if re.match(kind.opening, start, re.IGNORECASE):
+            return kind
+    if not head.strip():
+        raise FileError(path, "The file is empty.")
+    suffix = Path(path or "").suffix.lower()
+    # The reader for the extension can say where the file goes wrong.
+    if found := _by_extension(suffix):
+        return found
+    known = listed(kind.name for kind in FORMATS)
+    raise FileError(path, _ELSEWHERE.get(suffix, f"This is not a model. The formats are {known}."))
+
+
+def format_to_write(path: str | os.PathLike[str]) -> Format:
+    if found := _by_extension(Path(path).suffix.lower()):
+        return found
+    raise FileError(path, f"The name must end in one of {_ALL_EXTENSIONS}, to choose the format.")
+
+
+def _by_extension(suffix: str) -> Format | None:
+    return next((kind for kind in FORMATS if suffix in kind.extensions), None)

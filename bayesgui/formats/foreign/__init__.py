@@ -1,0 +1,1 @@
+"""The model files of other programs. Each format's module has `read` and `write`."""

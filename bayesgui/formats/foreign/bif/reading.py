@@ -1,0 +1,189 @@
+"""Reading BIF."""
+
+import re
+
+from bayesgui.formats.foreign.draft import Draft, Variable
+from bayesgui.formats.foreign.keyed_rows import KeyedRows
+from bayesgui.formats.foreign.passage import AT_ONCE, Passage, Refusal, as_count, shown
+from bayesgui.formats.foreign.properties import read_network_property, read_node_property
+from bayesgui.formats.foreign.scanner import C_COMMENT, STRING, Scanner, unquoted, words
+from bayesgui.model.progress import Progress
+
+_KEYWORD = re.compile(r"\s*([A-Za-z]*)")
+_TYPE = re.compile(r"\s*discrete\s*(?:\[([^\]]*)\])?\s*=?\s*", re.IGNORECASE)
+_FAMILY = re.compile(rf'{STRING}|\||[^"|]+', re.DOTALL)
+_NEXT_PROPERTY = re.compile(rf"({STRING})|\n\s*+property\s", re.DOTALL)
+
+
+def read(text: str, progress: Progress) -> Draft:
+    draft, scanner = Draft(len(text)), Scanner(text, C_COMMENT, "/", progress)
+    _Reader(draft, scanner).read()
+    draft.styled |= scanner.saw_comment
+    return draft
+
+
+class _Reader:
+    def __init__(self, draft: Draft, scanner: Scanner) -> None:
+        self.draft, self.scanner = draft, scanner
+
+    def read(self) -> None:
+        scanner, postponed = self.scanner, []
+        while True:
+            head, stop = scanner.until("{};")
+            keyword, rest = _keyword(head)
+            if not head.text.strip() and stop in ("", ";"):
+                if not stop:
+                    break
+            elif keyword not in ("network", "variable", "probability"):
+                wanted = "“variable” or “probability”"
+                raise head.refusal(f"{wanted} was expected, not {shown(head.text + stop)}.")
+            elif stop != "{":
+                raise scanner.unexpected(stop, "“{”", shown(head.text))
+            elif keyword == "network":
+                self.draft.name = unquoted(rest.text)
+                for text in self._declarations(None):
+                    read_network_property(self.draft, text)
+            elif keyword == "variable":
+                variable = self.draft.add(unquoted(rest.text), rest.line)
+                for text in self._declarations(variable):
+                    read_node_property(self.draft, variable, text)
+            elif all(name in self.draft.variables for name in self._family(rest)):
+                self._probability(rest)
+            else:
+                postponed.append((rest, scanner.place, scanner.line))
+                scanner.through("}", shown(head.text), "{")
+        for rest, scanner.place, scanner.line in postponed:
+            self._probability(rest)
+
+    def _declarations(self, variable: Variable | None) -> list[str]:
+        """Read a block's states, and return its properties."""
+        inside = f"the variable {variable.name}" if variable else "the network block"
+        properties: list[str] = []
+        while True:
+            statement, stop = self.scanner.until(";{}")
+            keyword, rest = _keyword(statement)
+            if not stop:
+                raise self.scanner.unexpected(stop, "“}”", inside)
+            if keyword == "type" and variable and not variable.states:
+                self._states(variable, rest, stop)
+                continue
+            if stop == "{":
+                raise self.scanner.unexpected(stop, "“}”", inside)
+            if keyword == "property":
+                # A property may lack its semicolon, and then runs into the next.
+                marked = _NEXT_PROPERTY.sub(lambda found: found[1] or "\0", rest.text)
+                properties += marked.split("\0")
+            elif statement.text.strip():
+                raise statement.refusal(f"{shown(statement.text)} has no meaning in {inside}.")
+            if stop == "}":
+                return properties
+
+    def _states(self, variable: Variable, declared: Passage, stop: str) -> None:
+        match = _TYPE.fullmatch(declared.text)
+        if not match:
+            raise declared.refusal(
+                f"{variable.name} is of the type {shown(declared.text)}, and bayesgui holds only "
+                "discrete nodes."
+            )
+        inside = f"the states of {variable.name}"
+        if stop != "{":
+            raise self.scanner.unexpected(stop, "“{”", inside)
+        count = as_count(match[1] or "")
+        variable.states = _names(self.scanner.through("}", inside, "{;").text, count)
+        if match[1] and count != len(variable.states):
+            self.draft.report(
+                "The declared number of states is wrong for {}. The listed states were used.",
+                f"{variable.name} (line {declared.line})",
+            )
+
+    def _family(self, head: Passage) -> list[str]:
+        """The child, then the parents."""
+        text = head.text.strip()
+        if not (text.startswith("(") and text.endswith(")")):
+            raise head.refusal(f"“( node | parents )” was expected, not {shown(text)}.")
+        text = "".join("," if part == "|" else part for part in _FAMILY.findall(text[1:-1]))
+        names = words(text, brackets=True)
+        if not names:
+            raise head.refusal("A probability block needs the name of its node.")
+        phrases = _phrases(text)
+        return phrases if all(name in self.draft.variables for name in phrases) else names
+
+    def _probability(self, head: Passage) -> None:
+        draft, scanner, line = self.draft, self.scanner, head.line
+        name, *parents = self._family(head)
+        variable, inside = draft.find(name, line), f"the table of {name}"
+        if variable.definition is not None:
+            raise head.refusal(f"{name} has a table already.")
+        draft.link(variable, parents, line)
+        rows = KeyedRows(draft, variable, line) if parents else None
+        irregular_until, keyed = 0, False
+        while True:
+            if rows and scanner.place >= irregular_until:
+                start, end = scanner.place, self._end_of_rows()
+                if rows.add_plain(scanner.text[start:end]):
+                    scanner.move_to(end)
+                    keyed = True
+                    continue
+                irregular_until = end
+            statement, stop = scanner.until(";{}")
+            keyword, rest = _keyword(statement)
+            if stop in ("", "{"):
+                raise scanner.unexpected(stop, "“}”", inside)
+            if keyword == "property":
+                self._table_property(variable, rest)
+            elif not statement.text.strip():
+                pass
+            elif variable.definition is not None or (keyword == "table" and keyed):
+                raise statement.refusal(f"{name} has a whole table, and other numbers besides.")
+            elif keyword == "table" or (not rows and keyword in ("default", "")):
+                draft.fill(variable, rest.numbers(scanner.report), rest.line, child_slowest=True)
+            elif rows and keyword == "default":
+                rows.set_default(rest, scanner.report)
+                keyed = True
+            elif rows and not keyword and rest.text.startswith("(") and ")" in rest.text:
+                key, _, numbers = rest.text[1:].rpartition(")")
+                if ";" not in key and re.search(r"\)[\s\d.,eE+-]*\d[\s,]*\n\s*\(", key):
+                    raise rest.refusal(f"A row of {name} lacks its “;”.")
+                rows.add(_names(key, len(parents)), Passage(numbers, rest.line), scanner.report)
+                keyed = True
+            else:
+                raise statement.refusal(f"{shown(statement.text)} has no meaning in {inside}.")
+            if stop == "}":
+                break
+        if rows and variable.definition is None:
+            rows.finish()
+
+    def _end_of_rows(self) -> int:
+        """The end of the last whole statement in the next piece of this block."""
+        text, start = self.scanner.text, self.scanner.place
+        close = text.find("}", start, start + AT_ONCE)
+        return max(start, text.rfind(";", start, start + AT_ONCE if close < 0 else close) + 1)
+
+    def _table_property(self, variable: Variable, text: Passage) -> None:
+        if text.text.lower().split()[:1] == ["function"]:
+            raise Refusal(
+                f"The table of {variable.name} is left to a rule ({shown(text.text)}), and the "
+                "file does not say whether its rows include the leak. Export it with full tables.",
+                text.line,
+            )
+        self.draft.leave_out(f"the properties of the table of {variable.name}")
+
+
+def _keyword(statement: Passage) -> tuple[str, Passage]:
+    """The first word in lower case, and what follows it."""
+    match = _KEYWORD.match(statement.text)
+    assert match  # the pattern matches an empty text too
+    line = statement.line + match[0].count("\n")
+    return match[1].lower(), Passage(statement.text[match.end() :], line)
+
+
+def _names(text: str, count: int | None) -> list[str]:
+    """Bare names hold no spaces, unless that is the only way for there to be `count` of them."""
+    names = words(text, brackets=True)
+    return names if len(names) == count or len(_phrases(text)) != count else _phrases(text)
+
+
+def _phrases(text: str) -> list[str]:
+    # A comma inside an interval such as (0, 10] belongs to the name.
+    found = re.findall(r"\s*+([\[(][^,()\[\]]*+,[^,()\[\]]*+[\])]|[^,]+)", text)
+    return [phrase.strip() for phrase in found]

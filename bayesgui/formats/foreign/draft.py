@@ -1,0 +1,273 @@
+"""What a reader has found so far, and the one way to make a checked model of it."""
+
+import math
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from bayesgui.formats.foreign.passage import Refusal
+from bayesgui.model.arrays import MAX_TABLE_CELLS, ROUNDING, Floats, check_table_size, normalised
+from bayesgui.model.definition import Definition, Kind
+from bayesgui.model.diagram import Diagram, Note, Point
+from bayesgui.model.errors import Cycle, Error, UnknownName
+from bayesgui.model.findings import Finding, Is
+from bayesgui.model.network import Network
+from bayesgui.model.node import Link, Node, Span
+from bayesgui.model.observations import Observations
+from bayesgui.model.phrasing import counted, listed
+from bayesgui.model.snapshot import Model
+from bayesgui.model.tables import Choice, Table, Utilities
+
+MAX_IMPLIED_CELLS = 2 * MAX_TABLE_CELLS
+"""How many more numbers the tables may hold than the file has characters."""
+ROUGH_ROUNDING = 0.02 + 1e-9
+"""A row this close to 1 was rounded to two decimals. One further off is a mistake."""
+_CELLS_A_STATE = 100
+
+
+@dataclass
+class Variable:
+    """A node in the making. `line` is where it is declared."""
+
+    name: str
+    line: int
+    kind: Kind = Kind.CHANCE
+    states: list[str] = field(default_factory=list)
+    links: list[Link] = field(default_factory=list)
+    definition: Definition | None = None
+    starts: list[Definition] = field(default_factory=list)
+    title: str = ""
+    comment: str = ""
+    spans: list[Span | None] = field(default_factory=list)
+    constant: bool = False
+    weight: float = 1.0
+    position: Point | None = None
+    colour: str | None = None
+    observed: str | None = None
+
+    @cached_property
+    def indices(self) -> dict[str, int]:
+        """The place of each state. Ask only once the states are known."""
+        return {state: index for index, state in enumerate(self.states)}
+
+
+class Draft:
+    """Readers add variables, then links and tables. Sizes are checked before allocation."""
+
+    def __init__(self, file_size: int) -> None:
+        self.name = ""
+        self.comment = ""
+        self.variables: dict[str, Variable] = {}
+        self.notes: list[Note] = []
+        self.scenarios: dict[str, dict[str, Finding]] = {}
+        self.observations = Observations()
+        self.styled = False
+        """Whether the file has fonts, settings or comments of its own, which no notice lists."""
+        self.weighted_rows = False
+        """Whether the format lets a row hold weights of any sum."""
+        self._reports: dict[str, dict[str, None]] = {}
+        self._cells_left = MAX_IMPLIED_CELLS + file_size
+
+    @property
+    def notices(self) -> list[str]:
+        return [text.replace("{}", listed(items)) for text, items in self._reports.items()]
+
+    def report(self, sentence: str, item: str = "") -> None:
+        """Add a notice. Items reported with one sentence are listed together, at its {}."""
+        self._reports.setdefault(sentence, {})[item] = None
+
+    def leave_out(self, what: str) -> None:
+        self.report("Left out, since bayesgui has no place for them: {}.", what)
+
+    def add(self, name: str, line: int, kind: Kind = Kind.CHANCE) -> Variable:
+        if not name.strip():
+            raise Refusal("A node needs a name.", line)
+        if name in self.variables:
+            first = self.variables[name].line
+            raise Refusal(f"There is already a node called “{name}”, on line {first}.", line)
+        variable = self.variables[name] = Variable(name, line, kind)
+        return variable
+
+    def find(self, name: str, line: int) -> Variable:
+        if name not in self.variables:
+            raise Refusal(str(UnknownName("node", name, self.variables)), line)
+        return self.variables[name]
+
+    def numbered_states(self, variable: Variable, count: int) -> None:
+        self._spend(count * _CELLS_A_STATE, variable.name, variable.line)
+        variable.states = [str(index) for index in range(count)]
+
+    def link(self, variable: Variable, parents: Sequence[str], line: int, lag: int = 0) -> None:
+        for name in parents:
+            if self.find(name, line).kind == Kind.UTILITY:
+                raise Refusal(f"{name} is a utility node, so no arc can start from it.", line)
+            variable.links.append(Link(name, lag))
+
+    def sizes(self, variable: Variable) -> tuple[int, ...]:
+        """The number of states of each parent, and then of the node if it has states."""
+        members = [self.variables[link.name] for link in variable.links]
+        members += [variable] * (variable.kind != Kind.UTILITY)
+        for member in members:
+            if not member.states:
+                raise Refusal(f"{member.name} needs at least one state.", member.line)
+        return tuple(len(member.states) for member in members)
+
+    def reserve(self, variable: Variable, line: int) -> tuple[int, ...]:
+        """The shape of the table, once it is known to be within the limits."""
+        shape = self.sizes(variable)
+        with blaming(line):
+            check_table_size(variable.name, shape)
+        self._spend(math.prod(shape), variable.name, line)
+        return shape
+
+    def fill(
+        self,
+        variable: Variable,
+        values: Floats,
+        line: int,
+        child_slowest: bool = False,
+        cases: Floats | None = None,
+    ) -> None:
+        """Define a node by its numbers in a row: its own state fastest, then its last parent."""
+        shape = self.reserve(variable, line)
+        if values.size != math.prod(shape):
+            needed = counted(math.prod(shape), "number")
+            raise Refusal(
+                f"The table of {variable.name} needs {needed}, not {values.size:,}.", line
+            )
+        if child_slowest and variable.kind == Kind.CHANCE:
+            values = values.reshape(shape[-1], -1).T
+        self.define(variable, values.reshape(shape), line, cases)
+
+    def define(
+        self, variable: Variable, table: Floats, line: int, cases: Floats | None = None
+    ) -> None:
+        """Define a node by a table of the shape that `reserve` gave."""
+        if variable.kind == Kind.UTILITY:
+            with blaming(line, variable.name):
+                variable.definition = Utilities(table)
+            return
+        if cases is not None:
+            if cases.size not in (1, table[..., 0].size) or not np.isfinite(cases).all():
+                raise Refusal(f"{variable.name} needs one count of cases for each row.", line)
+            cases = np.resize(cases, table.shape[:-1])
+        found = Table(table, cases=cases)
+        if found.bad_row is not None:
+            found = Table(self._repaired(variable, table, line), cases=cases)
+        variable.definition = found
+
+    def choose(self, variable: Variable, results: Sequence[int], line: int) -> None:
+        """Define a deterministic node by the index of its state in each row."""
+        shape = self.reserve(variable, line)
+        rows = math.prod(shape[:-1])
+        if len(results) != rows:
+            needed = counted(rows, "result")
+            raise Refusal(f"{variable.name} needs {needed}, not {len(results):,}.", line)
+        table = np.zeros((rows, shape[-1]))
+        table[np.arange(rows), results] = 1
+        self.define(variable, table.reshape(shape), line)
+
+    def leave_blank(self, variable: Variable) -> None:
+        """Define a node whose file, as its format allows, has no numbers for it yet."""
+        shape = self.reserve(variable, variable.line)
+        if variable.kind == Kind.UTILITY:
+            variable.definition = Utilities(np.zeros(shape))
+            self.report("The file has no utilities for {}, so they are 0.", variable.name)
+        else:
+            variable.definition = Table.uniform(shape)
+            self.report(
+                "The file has no table for {}, so all states are equally likely.", variable.name
+            )
+
+    def row_name(self, variable: Variable, row: Sequence[int]) -> str:
+        """As in “Wet given Rain = yes”."""
+        pairs = zip(variable.links, row, strict=True)
+        given = ", ".join(f"{p} = {self.variables[p.name].states[state]}" for p, state in pairs)
+        return f"{variable.name} given {given}" if given else variable.name
+
+    def model(self) -> Model:
+        variables = self.variables.values()
+        nodes = [self._node(variable) for variable in variables]
+        try:
+            network = Network(nodes, self.name, self.comment)
+        except Cycle as cycle:
+            raise Refusal(str(cycle), self.variables[cycle.nodes[0]].line) from cycle
+        evidence = {}
+        for variable in variables:
+            if variable.observed is not None and variable.observed in variable.states:
+                evidence[variable.name] = Is(variable.observed)
+            elif variable.observed is not None:
+                self.leave_out(f"the finding on {variable.name}")
+        diagram = Diagram(
+            {v.name: v.position for v in variables if v.position},
+            {v.name: v.colour for v in variables if v.colour},
+            notes=tuple(self.notes),
+        )
+        return Model(network, diagram, evidence, self.scenarios, observations=self.observations)
+
+    def _node(self, variable: Variable) -> Node:
+        definition = variable.definition
+        if variable.kind == Kind.DECISION:
+            definition = Choice(self.sizes(variable))
+        if definition is None:
+            raise Refusal(f"The file has no table for {variable.name}.", variable.line)
+        with blaming(variable.line):
+            return Node(
+                variable.name,
+                tuple(variable.states),
+                tuple(variable.links),
+                definition,
+                starts=tuple(variable.starts),
+                title="" if variable.title == variable.name else variable.title,
+                comment=variable.comment,
+                spans=tuple(variable.spans),
+                constant=variable.constant,
+                weight=variable.weight,
+            )
+
+    def _spend(self, cells: int, name: str, line: int) -> None:
+        self._cells_left -= cells
+        if self._cells_left < 0:
+            raise Refusal(
+                f"With {name}, the tables are too large for so short a file: the limit is "
+                f"{MAX_IMPLIED_CELLS:,} numbers that are implied and not written out.",
+                line,
+            )
+
+    def _repaired(self, variable: Variable, table: Floats, line: int) -> Floats:
+        def first(rows: np.typing.ArrayLike) -> tuple[int, ...]:
+            return tuple(map(int, np.unravel_index(np.argmax(rows), table.shape[:-1])))
+
+        with np.errstate(all="ignore"):
+            sums = table.sum(axis=-1)
+        if (broken := ~np.isfinite(sums) | (table < 0).any(axis=-1)).any():
+            row = self.row_name(variable, first(broken))
+            raise Refusal(f"The probabilities of {row} must be numbers from 0 to 1.", line)
+        empty, off = sums == 0, (np.abs(sums - 1) > ROUNDING) & (sums > 0)
+        scale = 100 if np.allclose(sums[~empty], 100, rtol=ROUGH_ROUNDING) else 1
+        wrong = off & (np.abs(sums / scale - 1) > ROUGH_ROUNDING)
+        if wrong.any() and not self.weighted_rows:
+            row, total = self.row_name(variable, first(wrong)), sums[first(wrong)]
+            raise Refusal(f"The probabilities of {row} sum to {total:g}, not 1.", line)
+        for rows, sentence in (
+            (off, "Rows that did not sum to 1 were rescaled: {}."),
+            (empty, "Rows of zeros now make all states equally likely: {}."),
+        ):
+            if count := int(rows.sum()):
+                more = f", and {counted(count - 1, 'more row')}" * (count > 1)
+                self.report(sentence, f"{self.row_name(variable, first(rows))} (line {line}{more})")
+        return normalised(table)
+
+
+@contextmanager
+def blaming(line: int, name: str = "") -> Iterator[None]:
+    """Give the line, and the node if the message lacks it, to what the model's own rules refuse."""
+    try:
+        yield
+    except Refusal:
+        raise
+    except Error as error:
+        raise Refusal(f"{name}: {error}" if name else str(error), line) from error

@@ -1,0 +1,201 @@
+"""The one way to fit a model to a format, and to say what that changes."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from enum import Flag, auto
+from typing import NamedTuple
+
+from bayesgui.formats.foreign.names import NOT_IN_XML, Rule, free_text, legal_names
+from bayesgui.formats.foreign.spans import levels_of
+from bayesgui.model.arrays import Floats, check_table_size
+from bayesgui.model.definition import Definition, Kind
+from bayesgui.model.diagram import Diagram
+from bayesgui.model.edits.dependants import with_network
+from bayesgui.model.findings import Evidence, Finding, Is
+from bayesgui.model.network import Network
+from bayesgui.model.node import Link, Node
+from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.observations import Observations
+from bayesgui.model.phrasing import counted, listed
+from bayesgui.model.snapshot import Model
+from bayesgui.model.tables import Numbers, Table, Utilities
+from bayesgui.model.unrolling import unroll
+
+SIGNATURE = "Written by bayesgui"
+
+
+class Feature(Flag):
+    """What some formats hold and others do not."""
+
+    TITLES = auto()
+    COMMENTS = auto()
+    POSITIONS = auto()
+    COLOURS = auto()
+    NOTES = auto()
+    FINDINGS = auto()
+    SCENARIOS = auto()
+    SPANS = auto()
+    CASES = auto()
+    NOISY_MAX = auto()
+    DECISIONS = auto()
+    WEIGHTS = auto()
+    TIME = auto()
+
+
+class Dialect(NamedTuple):
+    """What a format holds. It has no rules for names if it only numbers things."""
+
+    features: Feature
+    node_name: Rule | None
+    state_name: Rule | None
+    network_name: Rule | None = free_text
+
+
+def rows_of(definition: Definition) -> Floats:
+    """The table with a row for each combination of parent states, the last parent fastest."""
+    return definition.table.reshape(
+        -1, 1 if definition.kind == Kind.UTILITY else definition.shape[-1]
+    )
+
+
+def fitted(model: Model, dialect: Dialect, format_name: str) -> tuple[Model, list[str]]:
+    """The model with legal names and only such nodes as the format has, and what was given up."""
+    features = dialect.features
+    notices = []
+    lost: list[str] = []
+    if model.network.is_temporal and Feature.TIME not in features:
+        steps = counted(model.observations.steps, "step")
+        notices.append(f"Time arcs cannot be saved as {format_name}, so {steps} were written out.")
+        lost = [*_losses(replace(model, observations=Observations()), dialect)]
+        model = unroll(model)
+    if lost := list(dict.fromkeys([*lost, *_losses(model, dialect)])):
+        notices.append(f"Left out, since {format_name} has no place for them: {listed(lost, 20)}.")
+    model = _with_plain_nodes(model, features, format_name, notices)
+    return _with_legal_names(model, dialect, format_name, notices), notices
+
+
+def _losses(model: Model, dialect: Dialect) -> Iterator[str]:
+    network, diagram, features = model.network, model.diagram, dialect.features
+    definitions = [stage.definition for node in network for stage in node.stages]
+    never, constants = Feature(0), any(node.constant for node in network)
+    for feature, what, present in (
+        (Feature.TITLES, "titles", any(node.title for node in network)),
+        (Feature.COMMENTS, "comments", network.comment or any(node.comment for node in network)),
+        (Feature.POSITIONS, "positions", diagram.positions),
+        (Feature.COLOURS, "colours", diagram.colours),
+        (Feature.NOTES, "notes", diagram.notes),
+        (Feature.FINDINGS, "findings", model.evidence),
+        (Feature.SCENARIOS, "scenarios", model.scenarios),
+        (Feature.SPANS, "the numbers behind states", any(any(node.spans) for node in network)),
+        (Feature.CASES, "counts of cases", any(_is_learned(d) for d in definitions)),
+        (never, "which nodes are constant", constants and not network.is_temporal),
+        (never, "names", dialect.node_name is None and (len(network) or network.name)),
+        (never, "formulas (their tables are kept)", any(map(_is_formula, definitions))),
+        (never, "which cards are collapsed", diagram.collapsed),
+        (never, "questions", model.questions),
+        (never, "the observations on the timeline", model.observations.tracks),
+        (never, "which node is the class", model.target is not None),
+        (never, "the words that nodes look for in a text", any(node.keyword for node in network)),
+    ):  # fmt: skip
+        if present and not feature & features:
+            yield what
+    kept = [*model.scenarios.values()] if Feature.SCENARIOS in features else []
+    kept += [model.evidence] if Feature.FINDINGS in features else []
+    if any(not isinstance(finding, Is) for evidence in kept for finding in evidence.values()):
+        yield "findings other than an observed state"
+    if Feature.SPANS in features:
+        uneven = [node.name for node in network if any(node.spans) and not levels_of(node)]
+        if uneven:
+            yield f"the numbers behind the states of {listed(uneven)}"
+
+
+def _is_learned(definition: Definition) -> bool:
+    return isinstance(definition, Table) and definition.cases is not None
+
+
+def _is_formula(definition: Definition) -> bool:
+    return isinstance(definition, Numbers) and bool(definition.formula)
+
+
+def _with_plain_nodes(
+    model: Model, features: Feature, format_name: str, notices: list[str]
+) -> Model:
+    changed: dict[str, list[str]] = {}
+
+    def plain(node: Node) -> Node | None:
+        def report(what: str) -> None:
+            changed.setdefault(what, []).append(node.name)
+
+        if node.kind == Kind.UTILITY and Feature.DECISIONS not in features:
+            report("utility nodes, so these were left out")
+            return None
+        if node.kind == Kind.DECISION and Feature.DECISIONS not in features:
+            report("decisions, so these became chance nodes with equally likely states")
+            return replace(node, links=(), definition=Table.uniform([len(node.states)]))
+        if node.kind == Kind.UTILITY and node.weight != 1 and Feature.WEIGHTS not in features:
+            report("weights, so the utilities of these were multiplied by theirs")
+            return replace(node, weight=1.0, definition=Utilities(node.table * node.weight))
+        if isinstance(node.definition, NoisyMax) and Feature.NOISY_MAX not in features:
+            check_table_size(node.name, node.definition.shape)
+            report("noisy-MAX nodes, so these were written as full tables")
+        return node
+
+    nodes = [kept for node in model.network if (kept := plain(node))]
+    notices += [f"{format_name} has no {what}: {listed(names)}." for what, names in changed.items()]
+    return with_network(model, model.network.with_nodes(nodes)) if changed else model
+
+
+def _with_legal_names(
+    model: Model, dialect: Dialect, format_name: str, notices: list[str]
+) -> Model:
+    network, diagram = model.network, model.diagram
+    if not (dialect.node_name and dialect.state_name and dialect.network_name):
+        return model
+    names = legal_names(network.names, dialect.node_name)
+    states = {node.name: legal_names(node.states, dialect.state_name) for node in network}
+    title = dialect.network_name(network.name) if network.name else ""
+    cleaned = False
+
+    def text(typed: str) -> str:
+        nonlocal cleaned
+        clean, count = NOT_IN_XML.subn(" ", typed.replace("\r\n", "\n"))
+        cleaned |= bool(count)
+        return clean
+
+    def observed(evidence: Evidence) -> dict[str, Finding]:
+        plain = {name: found.state for name, found in evidence.items() if isinstance(found, Is)}
+        return {names[name]: Is(states[name][state]) for name, state in plain.items()}
+
+    nodes = [
+        replace(
+            node,
+            name=names[node.name],
+            states=tuple(states[node.name].values()),
+            links=tuple(Link(names[name], lag) for name, lag in node.links),
+            # The name that was typed still shows, wherever a node can have a title.
+            title=text(node.title or node.name * (names[node.name] != node.name)),
+            comment=text(node.comment),
+        )
+        for node in network
+    ]
+    model = Model(
+        Network(nodes, title, text(network.comment)),
+        Diagram(
+            {names[name]: place for name, place in diagram.positions.items()},
+            {names[name]: colour for name, colour in diagram.colours.items()},
+            notes=tuple(note._replace(text=text(note.text)) for note in diagram.notes),
+        ),
+        observed(model.evidence),
+        {free_text(name): observed(found) for name, found in model.scenarios.items()},
+        observations=Observations(steps=model.observations.steps),
+    )
+    pairs = {pair: None for renamed in states.values() for pair in renamed.items()}
+    for what, renamed in (
+        ("the network", [(network.name, title)]),
+        ("nodes", names.items()),
+        ("states", pairs),
+    ):
+        if changes := [f"“{old}” to {new}" for old, new in renamed if old != new]:
+            notices.append(f"Renamed {what} to suit {format_name}: {listed(changes)}.")
+    notices += ["Control characters in the text became spaces."] * cleaned
+    return model

@@ -1,0 +1,75 @@
+"""The free-text properties of BIF and XMLBIF, as the programs that write them use them."""
+
+import re
+
+from bayesgui.formats.foreign.draft import Draft, Variable
+from bayesgui.formats.foreign.passage import number_text, numbers_in
+from bayesgui.formats.foreign.scanner import quoted, unquoted
+from bayesgui.formats.foreign.spans import span_in_name
+from bayesgui.model.diagram import Point
+from bayesgui.model.findings import Is
+from bayesgui.model.node import Node
+from bayesgui.model.snapshot import Model
+
+_PROPERTY = re.compile(r"(\w*)\s*(=?)\s*(.*)", re.DOTALL)
+_COMMENTS = ("comment", "detailed", "short")
+
+
+def read_network_property(draft: Draft, text: str) -> None:
+    key, _, value = _split(text)
+    if key in (*_COMMENTS, "description"):
+        draft.comment = "\n\n".join(filter(None, [draft.comment, value]))
+    elif key in ("software", "displaysize"):
+        draft.styled = True
+    elif text.strip():
+        draft.comment = "\n".join(filter(None, [draft.comment, unquoted(text)]))
+
+
+def read_node_property(draft: Draft, variable: Variable, text: str) -> None:
+    """Call this once the states are known."""
+    key, equals, value = _split(text)
+    if key == "position" and len(place := numbers_in(value)) == 2:
+        variable.position = Point(*place)
+    elif key == "observed":
+        variable.observed = value
+    elif key in ("label", "description") and equals:
+        variable.title = value
+    elif key in _COMMENTS and equals:
+        variable.comment = "\n\n".join(filter(None, [variable.comment, value]))
+    elif key == "fast" and equals:
+        spans = [span_in_name(state) for state in variable.states]
+        variable.spans = spans if all(spans) else []
+    elif equals and value != "None":  # pgmpy writes None for every property that it lacks
+        draft.leave_out(f"the property “{key}”")
+    elif not equals and variable.title:
+        variable.comment = "\n".join(filter(None, [variable.comment, unquoted(text)]))
+    elif not equals:
+        variable.title = unquoted(text)
+
+
+def node_properties(model: Model, node: Node, title_key: str) -> list[str]:
+    found = []
+    if node.title:
+        found.append(f"{title_key} = {_value(node.title)}")
+    if node.comment:
+        found.append(f"comment = {_value(node.comment)}")
+    if place := model.diagram.positions.get(node.name):
+        found.append(f"position = ({number_text(place.x)}, {number_text(place.y)})")
+    if isinstance(finding := model.evidence.get(node.name), Is):
+        found.append(f"observed {_value(finding.state)}")
+    return found
+
+
+def network_properties(model: Model) -> list[str]:
+    comment = model.network.comment
+    return [f"comment = {_value(comment)}"] if comment else []
+
+
+def _value(text: str) -> str:
+    return text if re.fullmatch(r"\w+( \w+)*", text) else quoted(text)
+
+
+def _split(text: str) -> tuple[str, str, str]:
+    match = _PROPERTY.fullmatch(unquoted(text))
+    assert match  # every text fits the pattern
+    return match[1].lower(), match[2], unquoted(match[3])

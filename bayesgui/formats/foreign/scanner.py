@@ -1,0 +1,107 @@
+"""The tokenizer of every text format. It hands out whole passages, for conversion in bulk."""
+
+import re
+from functools import cache
+
+from bayesgui.formats.foreign.passage import AT_ONCE, Passage, Refusal, shown
+from bayesgui.model.progress import Progress
+
+STRING = r'"(?:[^"\\]++|\\.)*+"'
+C_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
+
+_STRING = re.compile(STRING, re.DOTALL)
+_WORD = re.compile(rf'{STRING}|[^\s,"]+', re.DOTALL)
+_BARE_WORD = re.compile(rf'{STRING}|[^\s,"()]+', re.DOTALL)
+_ESCAPE = re.compile(r"\\(\n[ \t]*|.)", re.DOTALL)
+_ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
+
+
+class Scanner:
+    """A position in a text. `comment` is a pattern, and each comment starts with one of `marks`."""
+
+    def __init__(self, text: str, comment: str, marks: str, progress: Progress) -> None:
+        self.text = text
+        self.place = 0
+        self.line = 1
+        self.saw_comment = False
+        self._comment = re.compile(comment, re.DOTALL)
+        self._marks = marks
+        self._progress = progress
+
+    def until(self, stops: str) -> tuple[Passage, str]:
+        """The text up to the next stop outside strings and comments, and that stop ("" if none).
+
+        Comments are taken out, but their line ends stay.
+        """
+        text, search = self.text, _any_of(stops + self._marks + '"').search
+        parts, start, place, stop = [], self.place, self.place, ""
+        while place < len(text):
+            found = search(text, place, place + AT_ONCE)
+            if found is None:
+                place += AT_ONCE
+                self.report()
+            elif found[0] in stops:
+                place, stop = found.start(), found[0]
+                break
+            elif found[0] == '"':
+                place = self._string_end(found.start())
+            elif comment := self._comment.match(text, found.start()):
+                parts += [text[start : found.start()], " " + "\n" * comment[0].count("\n")]
+                start = place = comment.end()
+                self.saw_comment = True
+            else:
+                place = found.end()
+        passage = Passage("".join([*parts, text[start:place]]), self.line)
+        self.move_to(min(place + 1, len(text)))
+        return passage, stop
+
+    def through(self, stop: str, inside: str, others: str = "") -> Passage:
+        """The text up to `stop`, which must come before any of `others` and before the end."""
+        passage, found = self.until(stop + others)
+        if found != stop:
+            raise self.unexpected(found, f"“{stop}”", inside)
+        return passage
+
+    def unexpected(self, found: str, wanted: str, inside: str) -> Refusal:
+        if not found:
+            last_line = self.text.rstrip().count("\n") + 1
+            return Refusal(f"The file ends too early, in {inside}.", last_line)
+        return Refusal(f"In {inside}, {wanted} was expected before {shown(found)}.", self.line)
+
+    def move_to(self, place: int) -> None:
+        self.line += self.text.count("\n", self.place, place)
+        self.place = place
+        self.report()
+
+    def report(self, _: float = 0) -> None:
+        self._progress(self.place / (len(self.text) + 1))
+
+    def _string_end(self, start: int) -> int:
+        if string := _STRING.match(self.text, start):
+            return string.end()
+        line = self.line + self.text.count("\n", self.place, start)
+        raise Refusal("A quotation mark is never closed.", line)
+
+
+def words(text: str, brackets: bool = False) -> list[str]:
+    """The words and strings of a list. Round brackets only separate them, unless `brackets`."""
+    return [unquoted(word) for word in (_WORD if brackets else _BARE_WORD).findall(text)]
+
+
+def unquoted(text: str) -> str:
+    """The content of a string. Other text is only stripped."""
+    text = text.strip()
+    if not (text.startswith('"') and _STRING.fullmatch(text)):
+        return text
+    return _ESCAPE.sub(lambda m: "" if m[1][0] == "\n" else _ESCAPED.get(m[1], m[0]), text[1:-1])
+
+
+def quoted(text: str) -> str:
+    for letter, character in reversed(_ESCAPED.items()):
+        text = text.replace(character, "\\" + letter)
+    return f'"{text}"'
+
+
+@cache
+def _any_of(characters: str) -> re.Pattern[str]:
+    return re.compile(f"[{re.escape(characters)}]")

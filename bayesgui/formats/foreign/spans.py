@@ -1,0 +1,47 @@
+"""The numbers behind states, which formats give as values or as the edges between intervals."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from bayesgui.formats.foreign.draft import Variable
+from bayesgui.formats.foreign.passage import Passage, as_number, number_text
+from bayesgui.model.node import Node, Span
+from bayesgui.model.phrasing import fresh_name
+
+
+def read_levels(variable: Variable, levels: Passage, edges: bool) -> None:
+    """Set the spans, and name after its span each state that has no name."""
+    values: list[float] = levels.numbers().tolist()
+    pairs = pairwise(values) if edges else zip(values, values, strict=True)
+    spans = [Span(min(pair), max(pair)) for pair in pairs]
+    if variable.states and len(variable.states) != len(spans):
+        needed = len(variable.states) + edges
+        raise levels.refusal(f"{variable.name} needs {needed} levels, not {len(values):,}.")
+    variable.spans = list(spans)
+    names: dict[str, None] = {}
+    for name, span in zip(variable.states or [""] * len(spans), spans, strict=True):
+        wanted = name or " to ".join(map(number_text, dict.fromkeys(span)))
+        names[fresh_name(f"{wanted} #{len(names) + 1}", names) if wanted in names else wanted] = (
+            None
+        )
+    variable.states = list(names)
+
+
+def levels_of(node: Node) -> tuple[Sequence[float], bool] | None:
+    """The values, or the edges and True. None if the spans are neither all points nor a chain."""
+    spans = [span for span in node.spans if span]
+    if not spans or len(spans) < len(node.states):
+        return None
+    if all(span.low == span.high for span in spans):
+        return [span.low for span in spans], False
+    if all(before.high == after.low for before, after in pairwise(spans)):
+        return [spans[0].low, *(span.high for span in spans)], True
+    return None
+
+
+def span_in_name(state: str) -> Span | None:
+    """The span that aGrUM means by a name such as 3 or [0;1.5[."""
+    interval = re.fullmatch(r"[\[(]([^;]+);([^;]+)[\[\])]", state)
+    low, high = map(as_number, interval.groups() if interval else (state, state))
+    return Span(low, high) if low is not None and high is not None and low <= high else None
