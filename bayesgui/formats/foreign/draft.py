@@ -25,6 +25,8 @@ MAX_IMPLIED_CELLS = 2 * MAX_TABLE_CELLS
 """How many more numbers the tables may hold than the file has characters."""
 ROUGH_ROUNDING = 0.02 + 1e-9
 """A row this close to 1 was rounded to two decimals. One further off is a mistake."""
+UNNAMED = "unknown"
+"""What files call a network that has no name."""
 _CELLS_A_STATE = 100
 
 
@@ -159,15 +161,16 @@ class Draft:
             found = Table(self._repaired(variable, table, line), cases=cases)
         variable.definition = found
 
-    def choose(self, variable: Variable, results: Sequence[int], line: int) -> None:
-        """Define a deterministic node by the index of its state in each row."""
+    def choose(self, variable: Variable, results: Sequence[int | None], line: int) -> None:
+        """Define a deterministic node by the index of its state in each row, where it has one."""
         shape = self.reserve(variable, line)
         rows = math.prod(shape[:-1])
         if len(results) != rows:
             needed = counted(rows, "result")
             raise Refusal(f"{variable.name} needs {needed}, not {len(results):,}.", line)
         table = np.zeros((rows, shape[-1]))
-        table[np.arange(rows), results] = 1
+        known = {row: state for row, state in enumerate(results) if state is not None}
+        table[list(known), list(known.values())] = 1
         self.define(variable, table.reshape(shape), line)
 
     def leave_blank(self, variable: Variable) -> None:
@@ -192,7 +195,7 @@ class Draft:
         variables = self.variables.values()
         nodes = [self._node(variable) for variable in variables]
         try:
-            network = Network(nodes, self.name, self.comment)
+            network = Network(nodes, "" if self.name == UNNAMED else self.name, self.comment)
         except Cycle as cycle:
             raise Refusal(str(cycle), self.variables[cycle.nodes[0]].line) from cycle
         evidence = {}

@@ -1,6 +1,6 @@
 """The one way to fit a model to a format, and to say what that changes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import Flag, auto
 from typing import NamedTuple
@@ -36,7 +36,6 @@ class Feature(Flag):
     SCENARIOS = auto()
     SPANS = auto()
     CASES = auto()
-    NOISY_MAX = auto()
     DECISIONS = auto()
     WEIGHTS = auto()
     TIME = auto()
@@ -49,6 +48,7 @@ class Dialect(NamedTuple):
     node_name: Rule | None
     state_name: Rule | None
     network_name: Rule | None = free_text
+    holds_noisy: Callable[[NoisyMax], bool] = lambda noisy: False
 
 
 def rows_of(definition: Definition) -> Floats:
@@ -63,14 +63,16 @@ def fitted(model: Model, dialect: Dialect, format_name: str) -> tuple[Model, lis
     features = dialect.features
     notices = []
     lost: list[str] = []
-    if model.network.is_temporal and Feature.TIME not in features:
+    if model.network.is_temporal and (Feature.TIME not in features or model.network.is_decision):
         steps = counted(model.observations.steps, "step")
-        notices.append(f"Time arcs cannot be saved as {format_name}, so {steps} were written out.")
+        notices.append(
+            f"{format_name} cannot hold these time arcs, so the network was unrolled to {steps}."
+        )
         lost = [*_losses(replace(model, observations=Observations()), dialect)]
         model = unroll(model)
     if lost := list(dict.fromkeys([*lost, *_losses(model, dialect)])):
         notices.append(f"Left out, since {format_name} has no place for them: {listed(lost, 20)}.")
-    model = _with_plain_nodes(model, features, format_name, notices)
+    model = _with_plain_nodes(model, dialect, format_name, notices)
     return _with_legal_names(model, dialect, format_name, notices), notices
 
 
@@ -118,9 +120,15 @@ def _is_formula(definition: Definition) -> bool:
 
 
 def _with_plain_nodes(
-    model: Model, features: Feature, format_name: str, notices: list[str]
+    model: Model, dialect: Dialect, format_name: str, notices: list[str]
 ) -> Model:
-    changed: dict[str, list[str]] = {}
+    features, changed = dialect.features, dict[str, list[str]]()
+
+    def full(node: Node, definition: Definition) -> Definition:
+        if not isinstance(definition, NoisyMax) or dialect.holds_noisy(definition):
+            return definition
+        check_table_size(node.name, definition.shape)
+        return Table(definition.table)
 
     def plain(node: Node) -> Node | None:
         def report(what: str) -> None:
@@ -135,9 +143,10 @@ def _with_plain_nodes(
         if node.kind == Kind.UTILITY and node.weight != 1 and Feature.WEIGHTS not in features:
             report("weights, so the utilities of these were multiplied by theirs")
             return replace(node, weight=1.0, definition=Utilities(node.table * node.weight))
-        if isinstance(node.definition, NoisyMax) and Feature.NOISY_MAX not in features:
-            check_table_size(node.name, node.definition.shape)
-            report("noisy-MAX nodes, so these were written as full tables")
+        definitions = [full(node, stage.definition) for stage in node.stages]
+        if any(new is not old for new, (*_, old) in zip(definitions, node.stages, strict=True)):
+            report("such noisy-MAX nodes, so these were written as full tables")
+            return node.with_definitions(definitions)
         return node
 
     nodes = [kept for node in model.network if (kept := plain(node))]

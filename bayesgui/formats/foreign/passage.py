@@ -1,5 +1,6 @@
 """A piece of a file that knows its line, and numbers read from it or written in bulk."""
 
+import math
 import re
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -93,3 +94,14 @@ def row_texts(rows: Floats, separator: str = " ") -> Iterator[str]:
 
 def number_text(value: float) -> str:
     return repr(float(value)).removesuffix(".0")
+
+
+def nested_rows(table: Floats, separator: str) -> Iterator[str]:
+    """The lines of a table with a level of brackets for each axis, and a semicolon at the end."""
+    rows = table.reshape(-1, table.shape[-1] if table.ndim else 1)
+    periods = [math.prod(table.shape[axis:-1]) for axis in range(max(1, table.ndim))]
+    for index, row in enumerate(row_texts(rows, separator)):
+        opened = sum(index % period == 0 for period in periods)
+        closed = sum((index + 1) % period == 0 for period in periods)
+        end = ";" if index + 1 == len(rows) else separator.strip()
+        yield f"{'(' * opened:>{8 + len(periods)}}{row}{')' * closed}{end}"

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import product
 
+from bayesgui.formats.foreign.draft import UNNAMED
 from bayesgui.formats.foreign.exporting import SIGNATURE, Dialect, Feature, rows_of
 from bayesgui.formats.foreign.names import identifiers
 from bayesgui.formats.foreign.passage import row_texts
@@ -22,7 +23,7 @@ DIALECT = Dialect(
 def write(model: Model) -> Iterator[str]:
     network = model.network
     yield f"// {SIGNATURE}"
-    yield f"network {network.name or 'unknown'} {{"
+    yield f"network {network.name or UNNAMED} {{"
     yield from (f"  property {text};" for text in network_properties(model))
     yield "}"
     for node in network:

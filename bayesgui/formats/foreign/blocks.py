@@ -1,0 +1,77 @@
+"""Nested blocks of `key = value;`, the syntax that Hugin NET and Netica DNE share."""
+
+import re
+from dataclasses import dataclass, field
+
+from bayesgui.formats.foreign.passage import Passage, Refusal, shown
+from bayesgui.formats.foreign.scanner import STRING, Scanner, unquoted, words
+
+MAX_DEPTH = 50
+
+
+@dataclass
+class Block:
+    """`head` is the text before the braces. Readers take out the values that they use."""
+
+    head: Passage
+    values: dict[str, Passage] = field(default_factory=dict)
+    blocks: list["Block"] = field(default_factory=list)
+
+    @property
+    def line(self) -> int:
+        return self.head.line
+
+    def text(self, key: str) -> str:
+        return unquoted(self.values.pop(key).text) if key in self.values else ""
+
+    def words(self, key: str) -> list[str]:
+        return words(self.values.pop(key).text) if key in self.values else []
+
+    def inner(self, keyword: str) -> list["Block"]:
+        return [block for block in self.blocks if words(block.head.text)[:1] == [keyword]]
+
+
+def read_blocks(scanner: Scanner) -> list[Block]:
+    """The outermost blocks. A statement with no value counts as a block with nothing in it."""
+    stack = [Block(Passage("", 1))]
+    while True:
+        block, (head, stop) = stack[-1], _phrase(scanner)
+        blank = head.text[: len(head.text) - len(head.text.lstrip())]
+        head = Passage(head.text.strip(), head.line + blank.count("\n"))
+        if stop == "=":
+            if len(stack) == 1 or not re.fullmatch(r"[\w.]+", head.text):
+                raise head.refusal(f"{shown(head.text)} has no meaning before “=”.")
+            if head.text in block.values:
+                raise head.refusal(f"“{head.text}” is given twice in {shown(block.head.text)}.")
+            value, stop = _phrase(scanner)
+            if stop == ";":
+                block.values[head.text] = value
+                continue
+            if stop != "{":
+                raise scanner.unexpected(stop, "“;”", f"“{head.text}” of {shown(block.head.text)}")
+        if stop == "{" or (stop == ";" and head.text):
+            block.blocks.append(Block(head))
+            stack += block.blocks[-1:] * (stop == "{")
+            if len(stack) > MAX_DEPTH:
+                raise Refusal(f"Blocks can be nested only {MAX_DEPTH} deep.", scanner.line)
+        elif not stop and len(stack) > 1:
+            raise scanner.unexpected(stop, "“}”", shown(block.head.text))
+        elif head.text or (stop == "}" and len(stack) == 1):
+            raise head.refusal(f"{shown(head.text or stop)} has no meaning here.")
+        elif not stop:
+            return block.blocks
+        elif stop == "}":
+            stack.pop()
+
+
+def _phrase(scanner: Scanner) -> tuple[Passage, str]:
+    """The text up to the next sign of the syntax. An “=” inside brackets is part of the text."""
+    pieces, depth, line = [], 0, scanner.line
+    while True:
+        (text, _), stop = scanner.until("=;{}")
+        pieces.append(text)
+        if stop == "=" and (depth or "(" in text):
+            bare = re.sub(STRING, "", text, flags=re.DOTALL)
+            depth += bare.count("(") - bare.count(")")
+        if stop != "=" or depth <= 0:
+            return Passage("=".join(pieces), line), stop

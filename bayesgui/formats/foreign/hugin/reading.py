@@ -1,0 +1,138 @@
+"""Reading Hugin NET."""
+
+import re
+
+import numpy as np
+
+from bayesgui.formats.foreign.blocks import Block, read_blocks
+from bayesgui.formats.foreign.draft import Draft, Variable
+from bayesgui.formats.foreign.passage import Refusal, shown
+from bayesgui.formats.foreign.scanner import Scanner, words
+from bayesgui.formats.foreign.spans import read_levels
+from bayesgui.model.definition import Kind
+from bayesgui.model.diagram import Point
+from bayesgui.model.progress import Progress, part
+
+_KINDS = {"node": Kind.CHANCE, "decision": Kind.DECISION, "utility": Kind.UTILITY}
+_NOT_HELD = {
+    "continuous": "is a continuous node, and bayesgui holds only discrete ones",
+    "function": "is a function node, which bayesgui cannot hold",
+    "instance": "is an instance of another class. In Hugin, export the unfolded network",
+    "temporal": "is a temporal clone. In Hugin, export the network with its time slices unfolded",
+}
+_SETTINGS = re.compile(
+    r"HR_|HRUNTIME_|UnBBayes_|DSLx|.*enginegenerator|"
+    r"(node_size|software|ID|tree|inputs|outputs|diagnosistype|excludepolicy|ismapvariable)$"
+)
+"""Attributes that only say how a program shows or compiles the network."""
+
+
+def read(text: str, progress: Progress) -> Draft:
+    draft, scanner = Draft(len(text)), Scanner(text, r"%[^\n]*", "%", part(progress, 0, 2))
+    draft.weighted_rows = True
+    blocks = read_blocks(scanner)
+    draft.styled = scanner.saw_comment
+    classes = [block for block in blocks if block.head.text.split()[:1] == ["class"]]
+    blocks += [inner for block in classes for inner in block.blocks]
+    potentials, y_down = [], False
+    for block in blocks:
+        head = [word for word in words(block.head.text.replace(":", " ")) if word != "discrete"]
+        keyword = head[0].lower() if head else ""
+        if keyword in ("net", "class"):
+            y_down |= any(key.startswith("UnBBayes_") for key in block.values)
+            name, label = block.text("name"), block.text("label")
+            draft.name = label or name or " ".join(head[1:])
+            draft.comment = block.text("HR_Desc")
+            _leave_out_rest(draft, block)
+        elif keyword in _NOT_HELD and len(head) > 1:
+            name = head[-1] if keyword == "continuous" else head[1]
+            raise Refusal(f"{name} {_NOT_HELD[keyword]}.", block.line)
+        elif keyword in _KINDS and len(head) == 2:
+            _node(draft, draft.add(head[1], block.line, _KINDS[keyword]), block)
+        elif keyword == "potential":
+            potentials.append(block)
+        else:
+            raise Refusal(f"{shown(block.head.text)} has no meaning here.", block.line)
+    if len(classes) > 1:
+        raise Refusal("The file holds several classes. Export the one to open.", classes[1].line)
+    if not blocks:
+        raise Refusal("The file holds no network.")
+    seen: set[str] = set()
+    for index, block in enumerate(potentials):
+        _potential(draft, block, seen, part(part(progress, 1, 2), index, len(potentials)))
+    for variable in draft.variables.values():
+        if variable.definition is None and variable.kind != Kind.DECISION:
+            draft.leave_blank(variable)
+    if not y_down:
+        _turn_over(draft)
+    return draft
+
+
+def _node(draft: Draft, variable: Variable, block: Block) -> None:
+    variable.title, variable.comment = block.text("label"), block.text("HR_Desc")
+    if place := block.values.pop("position", None):
+        variable.position = Point(*place.counted_numbers(2, f"The position of {variable.name}"))
+    subtype, states = block.text("subtype"), block.words("states")
+    if variable.kind != Kind.UTILITY:
+        variable.states = states
+        levels = block.values.pop("state_values", None)
+        if levels and subtype in ("number", "interval"):
+            read_levels(variable, levels, edges=subtype == "interval")
+        elif not all(states):
+            usual = ["false", "true"] if subtype == "boolean" and len(states) == 2 else []
+            named = enumerate(states)
+            variable.states = [s or (usual[i] if usual else f"State {i}") for i, s in named]
+    for index, state in enumerate(variable.states):
+        if remark := block.text(f"HR_State_{index}"):
+            variable.comment = "\n".join(filter(None, [variable.comment, f"{state}: {remark}"]))
+    _leave_out_rest(draft, block)
+
+
+def _potential(draft: Draft, block: Block, seen: set[str], progress: Progress) -> None:
+    children, _, parents = block.head.text[len("potential") :].partition("|")
+    if len(names := words(children)) != 1:
+        raise Refusal("A potential must be for one node.", block.line)
+    variable = draft.find(names[0], block.line)
+    if variable.name in seen:
+        raise Refusal(f"{variable.name} has a potential already.", block.line)
+    seen.add(variable.name)
+    draft.link(variable, words(parents), block.line)
+    data, counts = block.values.pop("data", None), block.values.pop("experience", None)
+    expressions = any(block.words("model_data"))
+    block.words("model_nodes")
+    if variable.kind == Kind.DECISION:
+        policy = data.numbers(progress) if data else np.empty(0)
+        if expressions or len(np.unique(policy)) > 1:
+            draft.leave_out(f"the stored policy of {variable.name}")
+    elif data:
+        cases = counts.numbers(progress) if counts else None
+        draft.fill(variable, data.numbers(progress), data.line, cases=cases)
+        if expressions:
+            draft.report("The tables of {} were kept, but not their expressions.", variable.name)
+    elif expressions:
+        raise Refusal(
+            f"{variable.name} has an expression but no table. In Hugin, generate its table, switch "
+            "it to manual and save again.",
+            block.line,
+        )
+    _leave_out_rest(draft, block)
+
+
+def _leave_out_rest(draft: Draft, block: Block) -> None:
+    if block.blocks and not block.head.text.startswith("class"):
+        inner = block.blocks[0]
+        raise Refusal(f"{shown(inner.head.text)} has no meaning here.", inner.line)
+    for key, value in block.values.items():
+        if _SETTINGS.match(key):
+            draft.styled = True
+        elif any(words(value.text)):
+            draft.leave_out(f"the attribute “{key}”")
+
+
+def _turn_over(draft: Draft) -> None:
+    """Hugin's y points up. The picture keeps the strip that it covers, so a round trip is exact."""
+    placed = [(v, v.position) for v in draft.variables.values() if v.position]
+    heights = [place.y for _, place in placed]
+    across = min(heights, default=0) + max(heights, default=0)
+    for variable, (x, y) in placed:
+        variable.position = Point(x, across - y)

@@ -1,0 +1,125 @@
+"""Reading Netica DNE: a node's parents and its table."""
+
+import math
+
+import numpy as np
+
+from bayesgui.formats.foreign.blocks import Block
+from bayesgui.formats.foreign.draft import Draft, Variable
+from bayesgui.formats.foreign.passage import Passage, Refusal, as_count, as_number, shown
+from bayesgui.formats.foreign.scanner import words
+from bayesgui.model.arrays import ROUNDING, Floats
+from bayesgui.model.definition import Kind
+from bayesgui.model.node import first_steps
+from bayesgui.model.progress import Progress
+from bayesgui.model.tables import Table
+
+_UNSET = ("@imposs", "@undef")
+
+
+def read_relation(draft: Draft, variable: Variable, block: Block, progress: Progress) -> None:
+    _links(draft, variable, block)
+    probabilities, results = block.values.pop("probs", None), block.values.pop("functable", None)
+    counts, equation = block.values.pop("numcases", None), block.text("equation")
+    if variable.kind == Kind.DECISION:
+        if probabilities or results or equation:
+            draft.leave_out(f"the stored policy of {variable.name}")
+        return
+    if variable.kind == Kind.UTILITY and results:
+        draft.fill(variable, _utilities(draft, variable, block, results), results.line)
+    elif variable.kind == Kind.CHANCE and probabilities:
+        values = _probabilities(draft, variable, probabilities, progress)
+        cases = _unset_as_zero(counts).numbers(progress) if counts else None
+        draft.fill(variable, values, probabilities.line, cases=cases)
+    elif results:
+        states = [_result(variable, word, results) for word in words(results.text)]
+        draft.choose(variable, states, results.line)
+    elif equation:
+        raise Refusal(
+            f"{variable.name} has an equation but no table. In Netica, choose Equation to Table "
+            "and save again.",
+            block.line,
+        )
+    else:
+        draft.leave_blank(variable)
+    if equation:
+        draft.report("The tables of {} were kept, but not their equations.", variable.name)
+    _starts(draft, variable)
+
+
+def state_index(variable: Variable, word: str) -> int | None:
+    """The state that is meant by a name, by # and an index, or by a number that it stands for."""
+    if word.startswith("#"):
+        index = as_count(word[1:])
+        return index if index is not None and index < len(variable.states) else None
+    value = as_number(word)
+    if value is None or not variable.spans:
+        return variable.indices.get(word)
+    spans = [(index, span) for index, span in enumerate(variable.spans) if span]
+    inside = (i for i, (low, high) in spans if low <= value < high or low == value == high)
+    return next(inside, next((i for i, span in spans if span.high == value), None))
+
+
+def _links(draft: Draft, variable: Variable, block: Block) -> None:
+    parents, delays = block.words("parents"), block.words("delays")
+    if delays and (len(delays) != len(parents) or None in map(as_count, delays)):
+        raise Refusal(
+            f"The delays of the links into {variable.name} must be whole numbers of steps.",
+            block.line,
+        )
+    for parent, delay in zip(parents, delays or ["0"] * len(parents), strict=True):
+        draft.link(variable, [parent], block.line, int(delay))
+
+
+def _starts(draft: Draft, variable: Variable) -> None:
+    """Netica has no tables for the steps at which a delayed parent does not exist yet."""
+    for step in first_steps(variable.links)[:-1]:
+        assert variable.definition
+        draft.reserve(variable, variable.line)
+        later = tuple(axis for axis, link in enumerate(variable.links) if link.lag > step)
+        variable.starts.append(Table(variable.definition.table.mean(axis=later)))
+        draft.report(
+            "The file has no start table for {}, so the earlier states count as equally likely.",
+            variable.name,
+        )
+
+
+def _unset_as_zero(numbers: Passage) -> Passage:
+    return numbers._replace(text=numbers.text.replace(_UNSET[0], "0").replace(_UNSET[1], "0"))
+
+
+def _probabilities(draft: Draft, variable: Variable, probs: Passage, progress: Progress) -> Floats:
+    values = _unset_as_zero(probs).numbers(progress)
+    *parents, states = draft.sizes(variable)
+    if states == 1 or values.size != math.prod(parents) * (states - 1):
+        return values
+    # Old files leave out the last number of each row.
+    rows = values.reshape(-1, states - 1)
+    with np.errstate(all="ignore"):
+        rest = 1 - rows.sum(axis=1)
+    return np.column_stack([rows, np.where(rest > -ROUNDING, rest.clip(0).round(15), 0)]).ravel()
+
+
+def _result(variable: Variable, word: str, table: Passage) -> int | None:
+    index = state_index(variable, word)
+    if index is None and word not in _UNSET:
+        cause = f"{shown(word)} is not a state of {variable.name}."
+        raise table.refusal(cause, max(0, table.text.find(word)))
+    return index
+
+
+def _utilities(draft: Draft, variable: Variable, block: Block, table: Passage) -> Floats:
+    levels = block.values.pop("levels").numbers() if "levels" in block.values else np.empty(0)
+    values = []
+    for word in words(table.text):
+        index = as_count(word[1:]) if word.startswith("#") else None
+        value = levels[index] if index is not None and index < len(levels) else as_number(word)
+        if value is None and word != "@imposs":
+            cause = f"{shown(word)} is not a utility of {variable.name}."
+            raise table.refusal(cause, max(0, table.text.find(word)))
+        values.append(value)
+    # A case that cannot arise has no effect at any value, and one that can is then never sought.
+    worst = min((value for value in values if value is not None), default=0)
+    if None in values:
+        draft.report("Cases marked impossible got the lowest utility of {}.", variable.name)
+    return np.array([worst if value is None else value for value in values], dtype=np.float64)

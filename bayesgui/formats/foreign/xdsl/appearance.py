@@ -1,0 +1,103 @@
+"""GeNIe's part of an XDSL file: titles, comments, positions, colours and text boxes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from bayesgui.formats.foreign.draft import Draft
+from bayesgui.formats.foreign.xml_tree import Element, opening, tag
+from bayesgui.model.diagram import Note, Point
+from bayesgui.model.snapshot import Model
+
+_USUAL_COLOUR = "e5f6f7"
+_FONT = tag("font", color="000000", name="Arial", size=8)
+_HALF_WIDTH, _HALF_HEIGHT, _NOTE_HEIGHT = 50, 20, 60
+
+
+def read_appearance(draft: Draft, genie: Element) -> None:
+    draft.styled |= bool(genie.children)
+    draft.name = genie.attributes.get("name", draft.name)
+    draft.comment = _text(genie.optional("comment"))
+    _place(draft, genie, 0)
+
+
+def _place(draft: Draft, sheet: Element, top: float) -> float:
+    """Place a sheet's nodes and notes, then each submodel below them. Returns the bottom edge."""
+    bottom = top
+    for element in sheet.all("node", "textbox"):
+        box = None
+        if element.all("position"):
+            box = element.one("position").passage.counted_numbers(4, "A position")
+            bottom = max(bottom, top + box[3])
+        if element.tag == "textbox" and box and (caption := _text(element.optional("caption"))):
+            corner = Point(box[0], top + box[1])
+            draft.notes.append(Note(caption, corner, max(box[2] - box[0], 100)))
+        elif variable := draft.variables.get(element.attributes.get("id", "")):
+            variable.title = " ".join(element.optional("name").text.split())
+            variable.comment = _text(element.optional("comment"))
+            if box:
+                x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+                variable.position = Point(x, top + y)
+            colour = element.optional("interior").attributes.get("color", "").lower()
+            if re.fullmatch("[0-9a-f]{6}", colour) and colour != _USUAL_COLOUR:
+                variable.colour = f"#{colour}"
+            if any(state.children for state in element.all("state")):
+                draft.leave_out("the comments on states")
+    if sheet.all("arccomment"):
+        draft.leave_out("the comments on arcs")
+    for submodel in sheet.all("submodel"):
+        # Each submodel has coordinates of its own, so left as they are they would pile up.
+        bottom = _place(draft, submodel, bottom)
+        name = submodel.optional("name").text or submodel.attributes.get("id", "")
+        draft.report("These submodels were opened out, one below another: {}.", name)
+    return bottom
+
+
+def _text(element: Element) -> str:
+    return element.text.replace("\\n", "\n")
+
+
+def appearance_lines(model: Model) -> Iterator[str]:
+    network, diagram = model.network, model.diagram
+    positions = _every_position(model)
+    corners = [(x - _HALF_WIDTH, y - _HALF_HEIGHT) for x, y in positions.values()]
+    corners += [note.position for note in diagram.notes]
+    # GeNIe cannot scroll to the left of 0, or above it.
+    left, top = (min([0, *(corner[axis] for corner in corners)]) for axis in (0, 1))
+
+    def box(x: float, y: float, width: float, height: float) -> str:
+        x, y = round(x - left), round(y - top)
+        return tag("position", f"{x} {y} {x + round(width)} {y + round(height)}")
+
+    yield opening("genie", version="1.0", app="bayesgui", name=network.name)
+    yield from _comment("comment", network.comment)
+    for node in network:
+        x, y = positions[node.name]
+        yield opening("node", id=node.name) + tag("name", node.label)
+        yield "  " + tag("interior", color=diagram.colours.get(node.name, _USUAL_COLOUR).strip("#"))
+        yield from ("  " + tag("outline", color="000080"), f"  {_FONT}")
+        yield "  " + box(x - _HALF_WIDTH, y - _HALF_HEIGHT, 2 * _HALF_WIDTH, 2 * _HALF_HEIGHT)
+        yield from (f"  {line}" for line in _comment("comment", node.comment))
+        yield "</node>"
+    for text, (x, y), width in diagram.notes:
+        caption = "".join(_comment("caption", text or " "))
+        yield f"<textbox>{caption}{_FONT}{box(x, y, width, _NOTE_HEIGHT)}</textbox>"
+    yield "</genie>"
+
+
+def _comment(name: str, text: str) -> Iterator[str]:
+    if text:
+        yield tag(name, text.replace("\n", "\\n"))
+
+
+def _every_position(model: Model) -> dict[str, Point]:
+    """GeNIe needs a position for each node, so those without one go in rows below the rest."""
+    positions, depths, filled = dict(model.diagram.positions), dict[str, int](), Counter[int]()
+    top = max((place.y for place in positions.values()), default=-50) + 100
+    for name in model.network.order:
+        above = (depths[link.name] for link in model.network[name].links if not link.lag)
+        depth = depths[name] = max(above, default=-1) + 1
+        if name not in positions:
+            positions[name] = Point(80 + 140 * filled[depth], top + 100 * depth)
+            filled[depth] += 1
+    return positions

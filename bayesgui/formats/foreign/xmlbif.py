@@ -1,0 +1,135 @@
+"""XMLBIF 0.3, with the decisions and utilities of aGrUM and AIspace, and 0.2 from JavaBayes."""
+
+import re
+from collections.abc import Iterator
+
+import numpy as np
+
+from bayesgui.formats.foreign.draft import UNNAMED, Draft
+from bayesgui.formats.foreign.exporting import SIGNATURE, Dialect, Feature, rows_of
+from bayesgui.formats.foreign.keyed_rows import KeyedRows
+from bayesgui.formats.foreign.names import free_text
+from bayesgui.formats.foreign.passage import Refusal, row_texts
+from bayesgui.formats.foreign.properties import (
+    network_properties,
+    node_properties,
+    read_network_property,
+    read_node_property,
+)
+from bayesgui.formats.foreign.xml_tree import DECLARATION, Element, opening, read_xml, tag
+from bayesgui.model.definition import Kind
+from bayesgui.model.progress import Progress, part
+from bayesgui.model.snapshot import Model
+
+_TYPES = {Kind.CHANCE: "nature", Kind.DECISION: "decision", Kind.UTILITY: "utility"}
+_KINDS = {name: kind for kind, name in _TYPES.items()} | dict.fromkeys(
+    ("chance", "discrete", ""), Kind.CHANCE
+)
+_WEKA_QUOTES = re.compile(r"'\\'(.+)\\''")
+
+
+def _name(typed: str) -> str:
+    """A name that only looks as if Weka had quoted it would not come back as it is."""
+    return _unwrapped(free_text(typed))
+
+
+def _unwrapped(name: str) -> str:
+    return match[1] if (match := _WEKA_QUOTES.fullmatch(name)) else name
+
+
+DIALECT = Dialect(
+    Feature.TITLES | Feature.COMMENTS | Feature.POSITIONS | Feature.FINDINGS | Feature.DECISIONS,
+    node_name=free_text,
+    state_name=_name,
+)
+
+
+def read(text: str, progress: Progress) -> Draft:
+    draft = Draft(len(text))
+    draft.styled = "<!--" in text
+    network = read_xml(text, "bif", part(progress, 0, 2)).one("network")
+    draft.name = network.optional("name").text
+    for element in network.all("property"):
+        read_network_property(draft, element.text)
+    for element in network.all("variable"):
+        _variable(draft, element)
+    seen: dict[str, Element] = {}
+    for index, element in enumerate(families := network.all("definition", "probability")):
+        first = seen.setdefault(name := element.one("for").text, element)
+        if first is element:
+            _family(draft, element, part(part(progress, 1, 2), index, len(families)))
+        elif _content(first) != _content(element):
+            raise Refusal(f"{name} has a different table on line {first.line}.", element.line)
+    _leave_out_others(draft, network, "name property variable definition probability")
+    return draft
+
+
+def _variable(draft: Draft, element: Element) -> None:
+    name = element.one("name").text
+    declared = element.attributes.get("type", element.optional("type").text)
+    if declared.lower() not in _KINDS:
+        raise Refusal(
+            f"{name} is of the type “{declared}”, and bayesgui holds only discrete nodes.",
+            element.line,
+        )
+    variable = draft.add(name, element.line, _KINDS[declared.lower()])
+    if variable.kind != Kind.UTILITY:
+        variable.states = [_unwrapped(state.text) for state in element.all("outcome", "value")]
+    for child in element.all("property"):
+        read_node_property(draft, variable, child.text)
+    _leave_out_others(draft, element, "name type outcome value property")
+
+
+def _family(draft: Draft, element: Element, progress: Progress) -> None:
+    variable = draft.find(element.one("for").text, element.line)
+    draft.link(variable, [given.text for given in element.all("given")], element.line)
+    _leave_out_others(draft, element, "for given table entry default")
+    if variable.kind == Kind.DECISION:
+        policy = element.optional("table").passage.numbers(progress)
+        if len(np.unique(policy)) > 1:
+            draft.leave_out(f"the stored policy of {variable.name}")
+    elif element.all("entry", "default") and variable.kind == Kind.CHANCE:
+        rows = KeyedRows(draft, variable, element.line)
+        for entry in element.all("entry"):
+            key = [value.text for value in entry.all("value")]
+            rows.add(key, entry.one("table").passage, progress)
+        for default in element.all("default"):
+            rows.set_default(default.one("table").passage, progress)
+        rows.finish()
+    else:
+        table = element.one("table")
+        # Version 0.2 calls this element PROBABILITY, and orders its table as BIF does.
+        old = element.tag == "probability"
+        draft.fill(variable, table.passage.numbers(progress), table.line, child_slowest=old)
+
+
+def _content(element: Element) -> list[tuple[str, list[str]]]:
+    return [(part.tag, part.text.split()) for part in element.descendants()]
+
+
+def _leave_out_others(draft: Draft, element: Element, known: str) -> None:
+    for child in element.children:
+        if child.tag not in known.split() and (child.text or child.children):
+            draft.leave_out(f"<{child.tag.upper()}> in <{element.tag.upper()}>")
+
+
+def write(model: Model) -> Iterator[str]:
+    yield from (DECLARATION, f"<!-- {SIGNATURE} -->", '<BIF VERSION="0.3">', "<NETWORK>")
+    yield tag("NAME", model.network.name or UNNAMED)
+    yield from (tag("PROPERTY", text) for text in network_properties(model))
+    for node in model.network:
+        yield opening("VARIABLE", TYPE=_TYPES[node.kind])
+        yield "  " + tag("NAME", node.name)
+        # aGrUM expects a utility node to have one outcome.
+        yield from ("  " + tag("OUTCOME", state) for state in node.states or ["0"])
+        yield from ("  " + tag("PROPERTY", p) for p in node_properties(model, node, "description"))
+        yield "</VARIABLE>"
+    for node in model.network:
+        yield from ("<DEFINITION>", "  " + tag("FOR", node.name))
+        yield from ("  " + tag("GIVEN", name) for name in node.parents)
+        if node.kind != Kind.DECISION:
+            yield "  <TABLE>"
+            yield from (f"    {row}" for row in row_texts(rows_of(node.definition)))
+            yield "  </TABLE>"
+        yield "</DEFINITION>"
+    yield from ("</NETWORK>", "</BIF>")
