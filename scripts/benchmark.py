@@ -17,7 +17,7 @@ def main() -> None:
     parser.add_argument("--networks", type=Path, help="a folder of BIF files")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="just these of the networks")
     parser.add_argument(
-        "--peer-seconds", type=float, default=30, help="a peer's time limit for one network"
+        "--peer-seconds", type=float, default=20, help="a peer's time limit for one round"
     )
     parser.add_argument("--peer-gb", type=float, default=6, help="a peer's memory limit")
     options = parser.parse_args()

@@ -9,6 +9,7 @@ import numpy as np
 from bayesgui.inference.factors import Factor, Variable, network_factors, relevant_nodes, sizes_of
 from bayesgui.inference.logarithms import log_sum, logs_of, scaled
 from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, elimination_order
+from bayesgui.inference.support import forced_states, sliced
 from bayesgui.model.arrays import MAX_TABLE_AXES
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.findings import Evidence
@@ -45,10 +46,12 @@ def eliminate(
     given = list(factors)
     sizes = sizes_of(given)
     # A watcher expects the textbook's steps, in which every factor keeps all of its variables.
-    tables = _in_logs(given, {} if watch else _known_states(given, keep))
+    forced = {} if watch else forced_states(given, keep)
+    tables = [sliced(factor, forced) for factor in given]
+    tables = [Factor(t.variables, logs_of(t.values), t.log_scale) for t in tables]
     if order is None:
         scopes = [table.variables for table in tables]
-        order = elimination_order(scopes, sizes_of(tables), keep, progress).variables
+        order = elimination_order(scopes, sizes_of(tables), keep, progress, budget).variables
     plan = _plan([table.variables for table in tables], order, keep)
     work = [math.prod(sizes[variable] for variable in scope) for _, scope in plan]
     results = sum(cells // sizes[v] for cells, v in zip(work, order, strict=False))
@@ -86,30 +89,10 @@ def eliminate_network(
     return eliminate(factors, names, progress, budget=budget, watch=watch)
 
 
-def is_possible(network: Network, evidence: Evidence, progress: Progress = silent) -> bool:
-    return eliminate_network(network, (), evidence, progress).log_scale > -math.inf
-
-
-def _known_states(factors: Sequence[Factor], keep: Sequence[Variable]) -> dict[Variable, int]:
-    """The variables that can be in only one state, which need no axis."""
-    known = {variable: 0 for variable, size in sizes_of(factors).items() if size == 1}
-    for factor in factors:
-        if len(factor.variables) == 1 and np.count_nonzero(factor.values) == 1:
-            known[factor.variables[0]] = int(factor.values.argmax())
-    for variable in keep:
-        known.pop(variable, None)
-    return known
-
-
-def _in_logs(factors: Iterable[Factor], known: dict[Variable, int]) -> list[Factor]:
-    return [
-        Factor(
-            tuple(v for v in factor.variables if v not in known),
-            logs_of(factor.values[tuple(known.get(v, slice(None)) for v in factor.variables)]),
-            factor.log_scale,
-        )
-        for factor in factors
-    ]
+def is_possible(
+    network: Network, evidence: Evidence, progress: Progress = silent, budget: int = MEMORY_BUDGET
+) -> bool:
+    return eliminate_network(network, (), evidence, progress, budget=budget).log_scale > -math.inf
 
 
 def _plan(

@@ -8,11 +8,12 @@ from bayesgui.inference.beliefs import Beliefs
 from bayesgui.inference.clash import impossible
 from bayesgui.inference.elimination import eliminate_network, is_possible
 from bayesgui.inference.factors import Factor, is_decomposed, require_plain
-from bayesgui.inference.junction.compiled import Compiled
+from bayesgui.inference.junction.compiled import Compiled, same_structure
+from bayesgui.inference.junction.pieces import beliefs_in_pieces
 from bayesgui.inference.logarithms import scaled
 from bayesgui.inference.ordering import MEMORY_BUDGET
 from bayesgui.model.arrays import Floats, check_table_size
-from bayesgui.model.errors import InvalidModel
+from bayesgui.model.errors import InvalidModel, TooLarge
 from bayesgui.model.findings import Evidence, EvidenceLike, as_evidence
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, silent
@@ -32,18 +33,30 @@ class Engine:
         self.network = network
         self.budget = budget
         self._compiled: Compiled | None = None
+        self._refusal = ""
 
     def update(self, network: Network) -> None:
         """Answer for this network from now on, keeping whatever work still holds."""
-        if network is not self.network:
+        if network is self.network:
+            return
+        if not same_structure(self.network, network):
             require_plain(network)
-            self.network = network
-            if self._compiled and not self._compiled.refill(network):
-                self._compiled = None
+            self._compiled, self._refusal = None, ""
+        elif self._compiled:
+            self._compiled.refill(network)
+        self.network = network
 
     def beliefs(self, evidence: EvidenceLike | None = None, progress: Progress = silent) -> Beliefs:
         """The belief in every node, given exactly this evidence."""
-        compiled = self._given(evidence, progress)
+        try:
+            compiled = self._given(evidence, progress)
+        except TooLarge as refusal:
+            findings = as_evidence(self.network, evidence)
+            try:
+                total = self._eliminated((), findings, lambda _: progress(0)).log_scale
+                return beliefs_in_pieces(self.network, findings, total, self.budget, progress)
+            except TooLarge:
+                raise refusal from None
         log_probability = self._require_possible(compiled, progress)
         return Beliefs(compiled.tree.places, compiled.tree.beliefs(progress), log_probability)
 
@@ -51,7 +64,11 @@ class Engine:
         self, evidence: EvidenceLike | None = None, progress: Progress = silent
     ) -> float:
         """The natural log of P(evidence), or -inf. This is much less work than the beliefs."""
-        return self._given(evidence, progress).log_probability(progress)
+        try:
+            return self._given(evidence, progress).log_probability(progress)
+        except TooLarge:
+            findings = as_evidence(self.network, evidence)
+        return eliminate_network(self.network, (), findings, progress, budget=self.budget).log_scale
 
     def joint(
         self,
@@ -63,10 +80,7 @@ class Engine:
         findings = as_evidence(self.network, evidence)
         if len(set(names)) < len(names):
             raise InvalidModel("A joint distribution can name each node only once.")
-        result = eliminate_network(self.network, names, findings, progress, budget=self.budget)
-        if result.log_scale == -math.inf:
-            raise impossible(findings, lambda some: is_possible(self.network, some, progress))
-        return result.values
+        return self._eliminated(names, findings, progress).values
 
     def families(
         self,
@@ -103,10 +117,24 @@ class Engine:
         }
 
     def _given(self, evidence: EvidenceLike | None, progress: Progress) -> Compiled:
+        """The tree, with this evidence entered. A search that failed is not repeated."""
         if self._compiled is None:
-            self._compiled = Compiled(self.network, self.budget, progress)
+            if self._refusal:
+                raise TooLarge(self._refusal)
+            try:
+                self._compiled = Compiled(self.network, self.budget, progress)
+            except TooLarge as error:
+                self._refusal = str(error)
+                raise
         self._compiled.enter(evidence or {})
         return self._compiled
+
+    def _eliminated(self, names: Sequence[str], evidence: Evidence, progress: Progress) -> Factor:
+        network, budget = self.network, self.budget
+        result = eliminate_network(network, names, evidence, progress, budget=budget)
+        if result.log_scale == -math.inf:
+            raise impossible(evidence, lambda some: is_possible(network, some, progress, budget))
+        return result
 
     @staticmethod
     def _require_possible(compiled: Compiled, progress: Progress) -> float:

@@ -1,9 +1,9 @@
 """Factors: tables of non-negative numbers over named variables, and those of a network."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -86,16 +86,22 @@ def is_decomposed(definition: Definition) -> bool:
 
 
 def definition_factors(
-    definition: Definition, parents: Sequence[Variable], variable: Variable
+    definition: Definition,
+    parents: Sequence[Variable],
+    variable: Variable,
+    ranks: Mapping[Any, int] | None = None,
 ) -> list[Factor]:
     """Factors whose product, summed over any `Partial` variables, is P(variable | parents).
 
-    A noisy-MAX node becomes a chain that takes in one cause at a time.
+    A noisy-MAX node becomes a chain that takes in one cause at a time. Chains that share causes
+    tangle far less if they all take them in one order, which `ranks` gives.
     """
     if not (isinstance(definition, NoisyMax) and is_decomposed(definition)):
         return [Factor((*parents, variable), definition.table)]
     chain = [*(Partial(variable, count) for count in range(1, len(parents))), variable]
-    first, *causes = definition.causes
+    axes = sorted(range(len(parents)), key=lambda axis: ranks[parents[axis]] if ranks else axis)
+    parents = [parents[axis] for axis in axes]
+    first, *causes = (definition.causes[axis] for axis in axes)
     factors = [Factor((parents[0], chain[0]), definition.combine(definition.leak, first))]
     so_far = np.eye(len(definition.leak))[:, None, :]
     for parent, cause, before, after in zip(parents[1:], causes, chain, chain[1:], strict=False):
@@ -107,14 +113,18 @@ def network_factors(
     network: Network, evidence: Evidence | None = None, names: Iterable[str] | None = None
 ) -> list[Factor]:
     """The tables and findings of the named nodes, or of all. An intervention replaces a table."""
-    factors = []
+    factors, ranks = [], ranks_of(network)
     for node in network if names is None else (network[name] for name in names):
         finding = evidence.get(node.name) if evidence else None
         if not isinstance(finding, Do):
-            factors += definition_factors(node.definition, node.parents, node.name)
+            factors += definition_factors(node.definition, node.parents, node.name, ranks)
         if finding is not None:
             factors.append(Factor((node.name,), finding.weights(node)))
     return factors
+
+
+def ranks_of(network: Network) -> dict[str, int]:
+    return {name: index for index, name in enumerate(network.names)}
 
 
 def relevant_nodes(network: Network, names: Iterable[str], evidence: Evidence) -> list[str]:

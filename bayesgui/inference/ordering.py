@@ -4,7 +4,7 @@ import heapq
 import math
 import random
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bayesgui.inference.factors import Variable
 from bayesgui.model.arrays import MAX_TABLE_AXES
@@ -12,14 +12,18 @@ from bayesgui.model.errors import TooLarge
 from bayesgui.model.phrasing import big_number
 from bayesgui.model.progress import Progress, silent
 
+T = TypeVar("T")
+
 MEMORY_BUDGET = 2 * 10**9
 """Bytes that exact inference may take."""
 HOPELESS = 2**40
 """A search stops once its tables hold this many cells."""
-CELLS_PER_EDGE = 1500
-"""Working through this many cells takes about as long as the search spends on an edge."""
-MOST_EDGES = 600_000
-"""The search ends after handling this many edges, however large the tables still are."""
+CELLS_PER_EFFORT = 700
+"""Inference works through this many cells in the time that the search spends on one score."""
+MOST_EFFORT = 1_000_000
+"""No new attempt starts after this many scores, however large the tables still are."""
+CELLS_PER_BYTE = 8
+"""An order with more cells than this for each byte of the budget is past saving by more search."""
 
 
 class Order(NamedTuple):
@@ -41,7 +45,7 @@ class _Graph:
         self.around: list[set[int]] = [set() for _ in sizes]
         self.weight_around = [0] * len(sizes)
         self.fill = [0] * len(sizes)
-        self.edges = 0
+        self.effort = 0
 
     def copy(self) -> "_Graph":
         graph = _Graph([], self.weights)
@@ -76,7 +80,7 @@ class _Graph:
             totals[a] -= weights[v]
             self.fill[a] -= weights[v] * (totals[a] - totals[v] + weights[a])
             self.around[a].remove(v)
-        self.edges += len(around) + 1
+        self.effort += len(around) + len(touched) + 2
         return touched
 
     def cells(self, v: int) -> int:
@@ -99,6 +103,7 @@ def elimination_order(
     sizes: Mapping[Variable, int],
     keep: Collection[Variable] = (),
     progress: Progress = silent,
+    budget: int = MEMORY_BUDGET,
 ) -> Order:
     """The best order found for the variables of `sizes` outside `keep`, given the tables' scopes.
 
@@ -108,7 +113,7 @@ def elimination_order(
     names, counts, kept = list(sizes), list(sizes.values()), set(keep)
     index = {name: i for i, name in enumerate(names)}
     graph = _Graph(counts, counts)
-    for scope in scopes:
+    for scope in watched(scopes, progress):
         graph.connect([index[variable] for variable in scope])
     free = {i for i, name in enumerate(names) if name not in kept}
     start = _simplicial(graph, free, progress)
@@ -116,14 +121,14 @@ def elimination_order(
     for tries, (core, score) in enumerate(_strategies(graph, free), 1):
         attempt = _greedy(core, free, score, best.cells, lambda _: progress(0))
         best = attempt or best
-        spent += core.edges + len(names) // 8
-        if spent * CELLS_PER_EDGE >= best.cells or spent > MOST_EDGES:
+        spent += core.effort + len(names) // 2
+        if spent * CELLS_PER_EFFORT >= best.cells or spent > MOST_EFFORT:
             break
-        if best.cells >= HOPELESS and tries >= 3:
+        if best.cells >= min(HOPELESS, CELLS_PER_BYTE * budget) and tries >= 3:
             break
     cells = start.cells + best.cells
     if cells >= HOPELESS:
-        raise TooLarge(f"Exact inference would need over {in_bytes(8 * HOPELESS)} of memory.")
+        raise _over_budget("more than 1 TB", budget)
     steps = start.steps + best.steps
     return Order(
         [names[v] for v, _ in steps],
@@ -133,13 +138,24 @@ def elimination_order(
     )
 
 
+def watched(items: Iterable[T], progress: Progress) -> Iterator[T]:
+    """The items of a planning step: it has no fraction to report, but it can be cancelled."""
+    for count, item in enumerate(items):
+        if not count % 256:
+            progress(0)
+        yield item
+
+
 def check_memory(needed: int, budget: int) -> None:
     """Refuse work that needs more bytes than the budget. Call this before allocating them."""
     if needed > budget:
-        raise TooLarge(
-            f"Exact inference would need about {in_bytes(needed)} of memory, and the budget is "
-            f"{in_bytes(budget)}."
-        )
+        raise _over_budget(f"about {in_bytes(needed)}", budget)
+
+
+def _over_budget(need: str, budget: int) -> TooLarge:
+    return TooLarge(
+        f"Exact inference would need {need} of memory, and the budget is {in_bytes(budget)}."
+    )
 
 
 def in_bytes(count: int) -> str:
@@ -222,6 +238,6 @@ def _greedy(
             if a in scores and (value := score(graph, a)) != scores[a]:
                 scores[a] = value
                 heapq.heappush(heap, (value, a))
-        if not len(steps) % 256:
+        if not len(steps) % 64:
             progress(0)
     return _Attempt(total, largest, steps)

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
+from bayesgui.inference.ordering import watched
 from bayesgui.model.progress import Progress
 
 Scope = frozenset[int]
@@ -22,6 +23,9 @@ CELLS_PER_ROTATION = 1000
 """The search tries one rotation for this many cells of work in the tree."""
 MOST_ROTATIONS = 150_000
 HEAT = 0.3
+"""At first, the search accepts rotations that add about this fraction to the local work."""
+MOST_GAIN = 20
+"""A tree that is more than this many times too large is past saving by rotations."""
 
 
 @dataclass(eq=False, slots=True)
@@ -47,7 +51,8 @@ def top_down(root: Branch) -> list[Branch]:
 class Planner:
     """Variables are numbers here, and `sizes` counts the states of each."""
 
-    def __init__(self, sizes: Sequence[int], progress: Progress) -> None:
+    def __init__(self, sizes: Sequence[int], most_cells: int, progress: Progress) -> None:
+        self._most_cells = most_cells
         self._size = sizes.__getitem__
         self._progress = progress
 
@@ -62,7 +67,7 @@ class Planner:
         root = self._join(leaves or [Branch(frozenset())], order)
         self._improve(root)
         self._assign(root, owed)
-        for branch in reversed(top_down(root)):
+        for branch in watched(reversed(top_down(root)), self._progress):
             self._merge_leaves(branch)
         return root
 
@@ -88,11 +93,9 @@ class Planner:
             bucket = buckets[min(map(rank.__getitem__, seen), default=len(order))]
             heapq.heappush(bucket, (self.cells(seen), next(serial), branch, seen))
 
-        for leaf in leaves:
+        for leaf in watched(leaves, self._progress):
             place(leaf, dict.fromkeys(leaf.variables, 1))
-        for index, bucket in enumerate(buckets):
-            if not index % 256:
-                self._progress(0)
+        for bucket in watched(buckets, self._progress):
             while len(bucket) > 1:
                 _, _, first, seen = heapq.heappop(bucket)
                 _, _, second, others = heapq.heappop(bucket)
@@ -113,22 +116,22 @@ class Planner:
         rng, spent = random.Random(0), 0
         forks = [branch for branch in top_down(root) if branch.children]
         work = sum(self.cells(fork.scope) for fork in forks)
+        if work > MOST_GAIN * self._most_cells:
+            return
         while (done := spent / min(work / CELLS_PER_ROTATION + 1, MOST_ROTATIONS)) < 1:
-            self._progress(0)
-            heat = HEAT * (1 - done)
             before = spent
-            for fork in forks:
+            for fork in watched(forks, self._progress):
                 for side in (0, 1):
                     child = fork.children[side]
                     if child.children and (cells := self.cells(child.scope)) > CELLS_PER_CALL / 4:
                         spent += 1
-                        self._rotate(fork, side, 1 + heat * rng.expovariate(1), rng)
+                        self._rotate(fork, side, 1 + HEAT * (1 - done) * rng.expovariate(1))
                         work += self.cells(child.scope) - cells
             if spent == before:
                 return
-            spent += len(forks) // 16
+            spent += len(forks) // 6
 
-    def _rotate(self, fork: Branch, side: int, tolerance: float, rng: random.Random) -> None:
+    def _rotate(self, fork: Branch, side: int, tolerance: float) -> None:
         child, aunt = fork.children[side], fork.children[1 - side]
         first, second = child.children
         now, _ = self._cost(fork.scope, aunt.scope, first.scope, second.scope)

@@ -4,9 +4,10 @@ import math
 
 import numpy as np
 
-from bayesgui.inference.factors import definition_factors, is_decomposed
+from bayesgui.inference.factors import Factor, definition_factors, is_decomposed, ranks_of
 from bayesgui.inference.junction.tree import JunctionTree
 from bayesgui.inference.logarithms import logs_of
+from bayesgui.inference.ordering import watched
 from bayesgui.model.arrays import Floats
 from bayesgui.model.findings import Do, EvidenceLike, Finding, as_evidence
 from bayesgui.model.network import Network
@@ -21,43 +22,40 @@ class Compiled:
         self.network = network
         self.evidence: dict[str, Finding | str] = {}
         self._tables: dict[str, range] = {}
-        factors = []
-        for node in network:
-            own = definition_factors(node.definition, node.parents, node.name)
+        self._ranks = ranks_of(network)
+        factors: list[Factor] = []
+        for node in watched(network, progress):
+            own = definition_factors(node.definition, node.parents, node.name, self._ranks)
             self._tables[node.name] = range(len(factors), len(factors) + len(own))
             factors += own
         self.tree = JunctionTree(factors, list(network.names), budget, progress)
 
-    def refill(self, network: Network) -> bool:
-        """Take the numbers of another network. False if that needs another tree."""
-        if list(network.names) != list(self.network.names):
-            return False
-        changed = [(a, b) for a, b in zip(self.network, network, strict=True) if a is not b]
-        if any(_outline(before) != _outline(after) for before, after in changed):
-            return False
-        self.network = network
-        for before, after in changed:
+    def refill(self, network: Network) -> None:
+        """Take the numbers of another network of the same structure."""
+        pairs, self.network = zip(self.network, network, strict=True), network
+        for before, after in pairs:
             if before.definition is not after.definition or before.states != after.states:
                 self._retract(after.name)
                 self._fill(after)
-        return True
 
     def enter(self, evidence: EvidenceLike) -> None:
         """Make this the evidence. Checking only the new findings keeps a click quick."""
         held = self.evidence
-        new = {n: given for n, given in evidence.items() if n not in held or held[n] is not given}
-        for name, finding in as_evidence(self.network, new).items():
+        for name, given in evidence.items():
+            if name in held and held[name] is given:
+                continue
+            finding = as_evidence(self.network, {name: given})[name]
             # Text is kept as it came, so that it is known next time. A list could be changed.
-            given = text if isinstance(text := new[name], str) else finding
-            if held.get(name) != given:
+            kept = given if isinstance(given, str) else finding
+            if held.get(name) != kept:
                 self._retract(name)
                 node = self.network[name]
                 self.tree.set_finding(name, finding.weights(node))
                 if isinstance(finding, Do):
                     self._fill(node, cut=True)
-            held[name] = given
+            held[name] = kept
         if len(held) > len(evidence):
-            for name in [name for name in held if name not in evidence]:
+            for name in held.keys() - evidence.keys():
                 self._retract(name)
 
     def log_probability(self, progress: Progress) -> float:
@@ -88,13 +86,28 @@ class Compiled:
 
     def _fill(self, node: Node, cut: bool = False) -> None:
         """Put in a node's tables. A table of ones cuts it off from its parents."""
-        tables = [f.values for f in definition_factors(node.definition, node.parents, node.name)]
+        tables = [
+            f.values
+            for f in definition_factors(node.definition, node.parents, node.name, self._ranks)
+        ]
         if cut:
             tables[-1] = np.ones(tables[-1].shape)
         for index, values in zip(self._tables[node.name], tables, strict=True):
             self.tree.set_table(index, values)
 
 
-def _outline(node: Node) -> tuple[object, ...]:
-    """What the shape of the tree depends on."""
-    return node.links, node.definition.shape, is_decomposed(node.definition)
+def same_structure(first: Network, second: Network) -> bool:
+    """Whether one tree serves both."""
+
+    def outline(node: Node) -> tuple[object, ...]:
+        return (
+            node.name,
+            node.kind,
+            node.links,
+            node.definition.shape,
+            is_decomposed(node.definition),
+        )
+
+    return len(first) == len(second) and all(
+        a is b or outline(a) == outline(b) for a, b in zip(first, second, strict=True)
+    )

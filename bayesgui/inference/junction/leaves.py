@@ -1,13 +1,13 @@
 """Leaves: where tables and findings enter the tree, and where beliefs are read."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from bayesgui.inference.factors import aligned
 from bayesgui.inference.junction.branches import Branch
-from bayesgui.inference.junction.messages import WIDEST, Message, least_positive
+from bayesgui.inference.junction.messages import WIDEST, Message, Tick, least_positive
 from bayesgui.inference.logarithms import log_sum, logs_of, scaled
 from bayesgui.model.arrays import Floats
 
@@ -18,7 +18,14 @@ class Leaf(Message):
     The product's axes are the variables that only this leaf holds, then those of `incoming`.
     """
 
-    def attach(self, branch: Branch, incoming: Message, sizes: Sequence[int], out: Floats) -> None:
+    def attach(
+        self,
+        branch: Branch,
+        incoming: Message,
+        sizes: Sequence[int],
+        out: Floats,
+        membership: Callable[..., Floats],
+    ) -> None:
         """`out` receives the unnormalised beliefs in the variables that the leaf owns."""
         self.owned = branch.owned
         self._axes = [*sorted(branch.variables - branch.scope), *incoming.variables]
@@ -34,10 +41,11 @@ class Leaf(Message):
         self._ones = np.ones(len(self._rows))
         self._growth = math.log(self._product.size)
         self._moves = [incoming.variables.index(variable) for variable in self.variables]
-        self._reader = self._membership() if self.owned and len(self._axes) > 1 else None
+        self._reader = None
+        if self.owned and len(self._axes) > 1:
+            self._reader = membership(tuple(self._shape), tuple(map(self._axes.index, self.owned)))
 
     def set_table(self, index: int, variables: Sequence[int], values: Floats) -> None:
-        """No value may be above 1."""
         self._tables[index] = aligned(values, variables, self._axes)
         self._base = None
 
@@ -50,7 +58,7 @@ class Leaf(Message):
             column = weights.reshape([-1] + [1] * (len(self._axes) - 1 - axis))
             self._findings[variable] = column, spread
 
-    def send(self) -> None:
+    def send(self, tick: Tick) -> None:
         if self._base is None:
             self._base = self._multiply_tables()
         product, spread = self._base
@@ -94,11 +102,15 @@ class Leaf(Message):
         return aligned(logs, kept, variables) + incoming.log_scale
 
     def _multiply_tables(self) -> tuple[Floats, float]:
-        spread = -sum(math.log(least_positive(table) or 1) for table in self._tables.values())
-        first, *others = self._tables.values() or [np.ones(())]
-        for table in others:
-            first = first * table
-        return np.broadcast_to(first, self._shape), spread
+        """The product, and its spread, which is infinite if floats cannot hold it."""
+        product, *others = self._tables.values() or [np.ones(self._shape)]
+        try:
+            with np.errstate(under="raise", over="raise"):
+                for table in others:
+                    product = product * table
+        except FloatingPointError:
+            return product, math.inf
+        return product, max(-math.log(least_positive(product) or 1), math.log(product.max() or 1))
 
     def _logs(self, without: int | None = None) -> Floats:
         parts = [table for index, table in self._tables.items() if index != without]
@@ -108,13 +120,9 @@ class Leaf(Message):
             total += logs_of(part)
         return total
 
-    def _membership(self) -> Floats:
-        """For each state of each owned variable, a row with 1 in the cells that belong to it."""
-        sizes = [self._shape[self._axes.index(variable)] for variable in self.owned]
-        rows, start = np.zeros((sum(sizes), self._product.size)), 0
-        for variable, size in zip(self.owned, sizes, strict=True):
-            before = math.prod(self._shape[: self._axes.index(variable)])
-            block = rows[start : start + size].reshape(size, before, size, -1)
-            np.einsum("iaib->iab", block)[...] = 1
-            start += size
-        return rows
+
+def membership_matrix(shape: tuple[int, ...], axes: tuple[int, ...]) -> Floats:
+    """For each state along each of the axes, a row with 1 in the cells that belong to it."""
+    states = np.indices(shape).reshape(len(shape), -1)
+    rows = [np.arange(shape[axis])[:, None] == states[axis] for axis in axes]
+    return np.concatenate(rows, dtype=np.float64)

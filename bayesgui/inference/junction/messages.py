@@ -14,14 +14,17 @@ from bayesgui.model.arrays import Floats
 
 WIDEST = 690.0
 """Floats keep every digit from exp(-WIDEST) to exp(WIDEST), with room to spare for a sum."""
-CHUNK_CELLS = 2**20
+CHUNK_CELLS = 2**18
+
+Tick = Callable[[], None]
+"""Called during slow work, which it may cancel."""
 
 
 def least_positive(values: Floats) -> float:
     """The smallest number above 0, or 0 if there is none."""
     # Floats of one sign sort as their bits do, and taking 1 away sends 0 to the far end.
-    bits = (values.reshape(-1).view(np.uint64) - np.uint64(1)).min(keepdims=True)
-    return float((bits + np.uint64(1)).view(np.float64)[0])
+    bits = (values.ravel("K").view(np.uint64) - 1).min(keepdims=True)
+    return float((bits + 1).view(np.float64)[0])
 
 
 class Message:
@@ -39,7 +42,7 @@ class Message:
         self.log_scale = self.spread = 0.0
         self.fresh = self.tight = False
 
-    def send(self) -> None:
+    def send(self, tick: Tick) -> None:
         """Compute the values. With nothing behind it, a message is all ones."""
         self.values.fill(1)
         self.fresh = True
@@ -106,7 +109,7 @@ class Product(Message):
             self._moved = out.reshape(shape).transpose([made.index(v) for v in self.variables])
         self._out = out.reshape(*stack, rows, columns)
 
-    def send(self) -> None:
+    def send(self, tick: Tick) -> None:
         a, b = self._a, self._b
         spread = a.spread + b.spread + self._growth
         if spread > WIDEST:
@@ -114,7 +117,7 @@ class Product(Message):
             b.tighten()
             spread = a.spread + b.spread + self._growth
             if spread > WIDEST:
-                self._send_in_logs()
+                self._send_in_logs(tick)
                 return
         self._multiply(self._left, self._right, self._out)
         if self._moved is not None:
@@ -124,13 +127,14 @@ class Product(Message):
         self.tight = False
         self.fresh = True
 
-    def _send_in_logs(self) -> None:
+    def _send_in_logs(self, tick: Tick) -> None:
         left = self._a.logs().reshape(self._left.shape)[..., None]
         right = self._b.logs().reshape(self._right.shape)[..., None, :, :]
         step = max(1, CHUNK_CELLS // self._out.size)
-        self._out.fill(-math.inf)
         for start in range(0, left.shape[-2], step):
+            tick()
             terms = left[..., start : start + step, :] + right[..., start : start + step, :]
-            np.logaddexp(self._out, log_sum(terms, -2), out=self._out)
+            total = log_sum(terms, -2) if terms.shape[-2] > 1 else terms[..., 0, :]
+            self._out[...] = np.logaddexp(self._out, total, out=total) if start else total
         logs = self.values if self._moved is None else self._moved
         self.store_logs(logs, self._a.log_scale + self._b.log_scale)

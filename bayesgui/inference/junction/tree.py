@@ -1,5 +1,6 @@
 """The tree put together: its messages, the order in which they are sent, and what they give."""
 
+import functools
 import itertools
 import math
 from collections import defaultdict
@@ -9,9 +10,9 @@ import numpy as np
 
 from bayesgui.inference.factors import Factor, Variable, sizes_of
 from bayesgui.inference.junction.branches import Branch, Planner, top_down
-from bayesgui.inference.junction.leaves import Leaf
+from bayesgui.inference.junction.leaves import Leaf, membership_matrix
 from bayesgui.inference.junction.messages import Message, Product
-from bayesgui.inference.ordering import check_memory, elimination_order
+from bayesgui.inference.ordering import check_memory, elimination_order, watched
 from bayesgui.model.arrays import Floats
 from bayesgui.model.progress import Progress
 
@@ -25,8 +26,8 @@ _Batches = list[tuple[float, list[Message]]]
 class JunctionTree:
     """The marginals of a product of tables, kept up to date as tables and findings change.
 
-    Tables hold numbers from 0 to 1, and are known by their position in `factors`. Only `wanted`
-    variables take findings and have beliefs.
+    Tables are known by their position in `factors`. Only `wanted` variables take findings and
+    have beliefs.
     """
 
     def __init__(
@@ -37,20 +38,22 @@ class JunctionTree:
         self._numbers = {v: i for i, v in enumerate(sorted(named, key=named.__getitem__))}
         self._sizes = sizes = sorted(named.values())
         self._scopes = [[self._numbers[v] for v in f.variables if named[v] > 1] for f in factors]
-        order = elimination_order(self._scopes, dict(enumerate(sizes)), (), progress).variables
-        planner = Planner(sizes, progress)
+        order = elimination_order(
+            self._scopes, dict(enumerate(sizes)), (), progress, budget
+        ).variables
+        planner = Planner(sizes, budget // 8, progress)
         root = planner.plan(
             [frozenset(scope) for scope in self._scopes], order, [self._numbers[v] for v in wanted]
         )
         branches = top_down(root)
         cells = [planner.cells(branch.scope) for branch in branches]
         in_leaves = sum(planner.cells(b.variables) for b in branches if not b.children)
-        self.memory = 8 * (2 * sum(cells) + 3 * max(cells) + 2 * in_leaves)
+        self.memory = 8 * (2 * sum(cells) + 4 * max(cells) + 2 * in_leaves)
         check_memory(self.memory, budget)
         self._connect(branches, np.empty(max(cells)), progress)
         self.places = {variable: self._places[self._numbers[variable]] for variable in wanted}
         """Where each wanted variable lies in the result of `beliefs`."""
-        for index, factor in enumerate(factors):
+        for index, factor in enumerate(watched(factors, progress)):
             self.set_table(index, factor.values)
 
     def set_table(self, index: int, values: Floats) -> None:
@@ -99,16 +102,15 @@ class JunctionTree:
     def _connect(self, branches: list[Branch], scratch: Floats, progress: Progress) -> None:
         """Make the messages, from the root down, and put them in order."""
         sizes, root = self._sizes, branches[0]
-        # For each branch: the layout in which its parent wants its message, and its parent's own.
         self._total = (Product if root.children else Leaf)([], sizes)
         up: dict[Branch, Message] = {root: self._total}
         down: dict[Branch, Message] = {root: Message([], sizes)}
         # Kept here, since a cycle of references would delay the freeing of a large tree.
         self._feeds: dict[Message, list[Message]] = defaultdict(list)
-        groups = {branch: _groups(branch) for branch in branches if branch.children}
-        for count, (fork, (batch, of_first, between, of_second)) in enumerate(groups.items()):
-            if not count % 256:
-                progress(0)
+        groups = {
+            branch: _groups(branch) for branch in watched(branches, progress) if branch.children
+        }
+        for fork, (batch, of_first, between, of_second) in watched(groups.items(), progress):
             first, second = fork.children
             for child, before, after in ((first, of_first, between), (second, between, of_second)):
                 up[child] = (Product if child.children else Leaf)(batch + before + after, sizes)
@@ -133,7 +135,7 @@ class JunctionTree:
                     (cells[0], cells[i + 1], cells[j + 1], cells[k + 1]),
                     scratch,
                 )
-        self._attach({b: (up[b], down[b]) for b in branches if not b.children})
+        self._attach({b: (up[b], down[b]) for b in branches if not b.children}, progress)
         read: set[Branch] = set()
         for branch in reversed(branches):
             if branch.owned or not read.isdisjoint(branch.children):
@@ -142,7 +144,7 @@ class JunctionTree:
         self._outward = _batches([down[b] for b in branches if b in read], 0.5, 1)
         self._outward_for_tables = _batches([down[b] for b in branches if b not in read], 1, 1)
 
-    def _attach(self, leaves: dict[Branch, tuple[Message, Message]]) -> None:
+    def _attach(self, leaves: dict[Branch, tuple[Message, Message]], progress: Progress) -> None:
         owned = [variable for branch in leaves for variable in branch.owned]
         counts = [self._sizes[variable] for variable in owned]
         starts = [0, *itertools.accumulate(counts)]
@@ -153,11 +155,12 @@ class JunctionTree:
         self._holders: dict[int, Leaf] = {}
         self._owners: dict[int, Leaf] = {}
         self._incoming: dict[Leaf, Message] = {}
+        membership = functools.cache(membership_matrix)
         done = 0
-        for branch, (leaf, incoming) in leaves.items():
+        for branch, (leaf, incoming) in watched(leaves.items(), progress):
             assert isinstance(leaf, Leaf)
             out = self._raw[starts[done] : starts[done := done + len(branch.owned)]]
-            leaf.attach(branch, incoming, self._sizes, out)
+            leaf.attach(branch, incoming, self._sizes, out, membership)
             self._incoming[leaf] = incoming
             self._holders.update(dict.fromkeys(branch.tables, leaf))
             self._owners.update(dict.fromkeys(branch.owned, leaf))
@@ -192,7 +195,8 @@ def _batches(messages: list[Message], start: float, end: float) -> _Batches:
 
 def _send(batches: _Batches, progress: Progress) -> None:
     for fraction, messages in batches:
-        progress(fraction)
+        tick = functools.partial(progress, fraction)
+        tick()
         for message in messages:
             if not message.fresh:
-                message.send()
+                message.send(tick)

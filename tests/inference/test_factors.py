@@ -1,0 +1,36 @@
+import numpy as np
+import pytest
+
+from bayesgui.inference.elimination import eliminate
+from bayesgui.inference.factors import Factor, definition_factors, network_factors, relevant_nodes
+from bayesgui.model.findings import Do, Is
+from tests.inference.test_engine import noisy_max
+from tests.networks import burglary
+
+
+def test_product_lines_up_axes_by_variable():
+    rng = np.random.default_rng(0)
+    a, b = rng.random((2, 3)), rng.random((4, 2))
+    product = Factor(("x", ("y", 1)), a, 1.0) * Factor((7, "x"), b, 2.0)
+    assert (product.variables, product.log_scale) == (("x", ("y", 1), 7), 3)
+    assert np.allclose(product.values, np.einsum("xy,zx->xyz", a, b))
+    assert np.allclose(product.sum_out("x").over([7, ("y", 1)]), b @ a)
+    assert np.allclose(product.max_out(7, "x").values, product.values.max((0, 2)))
+
+
+@pytest.mark.parametrize("ranks", [None, {"a": 2, "b": 3, "c": 0, "d": 1}])
+def test_a_noisy_max_chain_sums_to_the_full_table(ranks):
+    definition = noisy_max(np.random.default_rng(1), (2, 3, 4, 2, 3))
+    chain = definition_factors(definition, "abcd", "x", ranks)
+    assert len(chain) == 4
+    assert all(factor.values.min() >= 0 for factor in chain)
+    result = eliminate(chain, "abcdx")
+    assert np.allclose(result.values * np.exp(result.log_scale), definition.table)
+
+
+def test_an_intervention_cuts_the_arcs_into_its_node():
+    assert [f.variables for f in network_factors(burglary(), {"Alarm": Do("yes")}, ["Alarm"])] == [
+        ("Alarm",)
+    ]
+    assert relevant_nodes(burglary(), ["John"], {"Alarm": Do("yes")}) == ["Alarm", "John"]
+    assert len(relevant_nodes(burglary(), ["John"], {"Alarm": Is("yes")})) == 4
