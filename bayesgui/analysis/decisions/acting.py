@@ -1,10 +1,12 @@
 """An influence diagram as the plain network that it becomes once every decision has a rule."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
+from bayesgui.analysis.decisions.relevance import reach
 from bayesgui.analysis.decisions.setting import Setting
+from bayesgui.inference.engine import Engine
 from bayesgui.model.arrays import Floats, normalised
 from bayesgui.model.building import chance
 from bayesgui.model.definition import Kind
@@ -29,3 +31,9 @@ def acting_network(setting: Setting, rules: Mapping[str, Rule]) -> Network:
             node = chance(node.name, ["any"], np.ones((*node.table.shape, 1)), node.parents)
         nodes[node.name] = node
     return Network(nodes.values())
+
+
+def engine_for(network: Network, names: Iterable[str]) -> Engine:
+    """For questions about only these nodes, so everything but their ancestors is left out."""
+    needed = reach(names, lambda name: network[name].parents)
+    return Engine(Network(network[name] for name in network.order if name in needed))

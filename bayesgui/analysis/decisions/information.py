@@ -1,20 +1,26 @@
 """What is worth finding out: by its value for decisions, or by what it says about a target."""
 
+import math
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
-from bayesgui.analysis.decisions.plan import Plan
+from bayesgui.analysis.decisions.acting import engine_for
+from bayesgui.analysis.decisions.gauge import READINGS, gauge
+from bayesgui.analysis.decisions.plan import TIE, Plan
 from bayesgui.analysis.decisions.solution import Solution, as_plain
 from bayesgui.inference.engine import Engine
 from bayesgui.inference.logarithms import logs_of
 from bayesgui.model.arrays import Floats
 from bayesgui.model.definition import Kind
 from bayesgui.model.errors import TooLarge, Unsupported
-from bayesgui.model.findings import EvidenceLike, Is
+from bayesgui.model.findings import Do, EvidenceLike, Is
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, part, silent
 
+FEW = 4
+"""Up to this many nodes, solving again for each is quicker than building a junction tree."""
 NOISE = 1e-13
 """A smaller share of the uncertainty than this is rounding."""
 
@@ -51,11 +57,8 @@ def value_of_information(
     rank = {name: index for index, name in enumerate(decisions)}
     wanted = rank[setting.open_decision(before)]
     latest = len(decisions) - 1 if before is None else wanted
-    names = [node.name for node in setting.network if node.kind == Kind.CHANCE]
-    ranked, reasons = [], {}
-    for index, name in enumerate(names):
-        report = part(progress, index, len(names))
-        report(0)
+    times, reasons = {}, {}
+    for name in (node.name for node in setting.network if node.kind == Kind.CHANCE):
         cause = setting.follows.get(name)
         when = max(wanted, 0 if cause is None else rank[cause] + 1)
         if name in setting.certain:
@@ -65,11 +68,41 @@ def value_of_information(
         elif known.get(name, len(decisions)) <= when:
             reasons[name] = f"It will be known anyway when {decisions[when]} is decided."
         else:
-            try:
-                ranked.append(Worth(name, _gain(solution, name, when, report), decisions[when]))
-            except TooLarge as error:
-                reasons[name] = str(error)
+            times[name] = when
+    gains = {}
+    if len(times) > FEW and known.keys() - setting.certain.keys() == {decisions[0]}:
+        with suppress(TooLarge):  # the whole network may not fit where each question does
+            gains = _gains_at_once(solution, list(times), progress)
+    for index, (name, when) in enumerate(() if gains else times.items()):
+        try:
+            gains[name] = _gain(solution, name, when, part(progress, index, len(times)))
+        except TooLarge as error:
+            reasons[name] = str(error)
+    ranked = [Worth(name, gain, decisions[times[name]]) for name, gain in gains.items()]
     return Prospects(sorted(ranked, key=lambda worth: -worth.value), reasons)
+
+
+def _gains_at_once(solution: Solution, names: list[str], progress: Progress) -> dict[str, float]:
+    """For one decision with nothing else to see first: Σₓ max over d of P(x) × EU(d | x)."""
+    setting = solution.setting
+    ((decision, offered),) = setting.open.items()
+    options = [setting.network[decision].states[index] for index in np.flatnonzero(offered)]
+    network, meter, scale = gauge(solution)
+    engine = engine_for(network, [meter, decision, *names, *setting.evidence])
+    starts = np.cumsum([0, *(len(network[name].states) for name in names)])
+    parts = np.zeros((2, len(options), starts[-1]))
+    for index, (side, option) in enumerate(np.ndindex(2, len(options))):
+        report = part(progress, index, 2 * len(options))
+        findings = {**setting.evidence, decision: Do(options[option]), meter: Is(READINGS[side])}
+        if share := math.exp(engine.log_probability(findings, report) - solution.log_probability):
+            beliefs = engine.beliefs(findings, report)
+            parts[side, option] = scale * share * np.concatenate([beliefs[n] for n in names])
+    values = parts[0] - parts[1]
+    chosen = values.sum(axis=1).argmax()
+    regrets = values - values[chosen]
+    regrets[regrets <= TIE * (parts + parts[:, [chosen]]).sum(axis=0)] = 0
+    gains = np.add.reduceat(regrets.max(axis=0), starts[:-1])
+    return dict(zip(names, gains.tolist(), strict=True))
 
 
 def _gain(solution: Solution, name: str, when: int, progress: Progress) -> float:

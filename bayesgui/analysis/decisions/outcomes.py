@@ -51,20 +51,20 @@ def outcomes(solution: Solution, progress: Progress = silent) -> Outcomes:
         part(progress, 0, 2)(index / len(valued))
         term = Factor(node.parents, node.weight * node.table)
         if math.prod(sizes_of([total, term]).values()) > JOINT_CELLS:
-            total = _gathered(total, ("total", index), factors)
-            term = _gathered(term, ("term", index), factors)
+            total = _gathered(total, (index, "total"), factors)
+            term = _gathered(term, (index, "term"), factors)
             _check_size(total.values.size * term.values.size)
         scope = tuple(sizes_of([total, term]))
         total = Factor(scope, np.asarray(total.over(scope) + term.over(scope)))
     joint = eliminate(factors, total.variables, part(progress, 1, 2)).values
     totals, places = _distinct(total.values[joint > 0])
     probabilities = np.bincount(places, joint[joint > 0]).astype(float)
-    mean = float(totals @ probabilities)
+    mean = solution.expected_utility
     deviation = math.hypot(*(np.sqrt(probabilities) * (totals - mean)))
-    return Outcomes(totals + 0.0, probabilities, mean + 0.0, deviation)
+    return Outcomes(totals + 0.0, probabilities, mean, deviation)
 
 
-def _gathered(term: Factor, variable: tuple[str, int], factors: list[Factor]) -> Factor:
+def _gathered(term: Factor, variable: tuple[int, str], factors: list[Factor]) -> Factor:
     """The term over a new variable whose states are its distinct values, if that is smaller."""
     values, places = _distinct(term.values.ravel())
     if len(values) == term.values.size:

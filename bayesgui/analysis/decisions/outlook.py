@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesgui.analysis.decisions.acting import acting_network
-from bayesgui.analysis.decisions.plan import Plan
+from bayesgui.analysis.decisions.plan import Plan, without_dust
 from bayesgui.analysis.decisions.policy import best_options
 from bayesgui.analysis.decisions.sequence import UnorderedDecisions
 from bayesgui.analysis.decisions.setting import NoUtility, PrematureFinding, Setting
@@ -71,7 +71,7 @@ def outlook(
     families = engine.families(setting.evidence, valued, lambda _: progress(2 / 3))
     return Outlook(
         {node.name: beliefs[node.name] for node in defined if node.states},
-        {name: float(np.vdot(families[name], network[name].table)) + 0.0 for name in valued},
+        {name: _mean(families[name][..., 0] * network[name].table) for name in valued},
         _all_options(solution, part(progress, 2, 3)) if solution else {},
         beliefs.log_probability,
         solution,
@@ -97,6 +97,10 @@ def option_values(
     return {name: _options(solution, name, *found[name]) for name in decisions}
 
 
+def _mean(terms: Floats) -> float:
+    return float(without_dust(np.asarray(terms.sum()), np.asarray(np.abs(terms).sum())))
+
+
 def _options(solution: Solution, name: str, values: Floats, rounding: Floats) -> Options:
     states, offered = solution.setting.network[name].states, solution.setting.open[name]
     # The best policy competes as one more option: it wins alone if it pays to wait and see.
@@ -109,7 +113,7 @@ def _options(solution: Solution, name: str, values: Floats, rounding: Floats) ->
     if not any(best):
         remark += f" It is better to wait for {listed(solution.given(name))}, and choose then."
     return Options(
-        {states[option]: float(values[option]) + 0.0 for option in np.flatnonzero(offered)},
+        {states[option]: float(values[option]) for option in np.flatnonzero(offered)},
         tuple(states[option] for option in np.flatnonzero(best)),
         remark,
     )

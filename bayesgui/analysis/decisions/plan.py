@@ -26,6 +26,11 @@ TIE = 1e-11
 BATCH_BYTES = 2**25
 
 
+def without_dust(sums: Floats, sizes: Floats) -> Floats:
+    """Gains and losses that cancel give 0, not what rounding leaves of terms of those sizes."""
+    return np.where(np.abs(sums) > 1e-14 * sizes, sums, 0.0)
+
+
 class Stage(NamedTuple):
     """One decision, or with none, the sum of all that is left."""
 
@@ -116,6 +121,7 @@ class Plan:
                 [table for name in stake for table in utilities.pop(name)],
                 part(progress, index, len(self.stages)),
             )
+            values[0] = without_dust(*values)
             if decision is None:
                 break
             mask = self.setting.open[decision] * (offered or {}).get(decision, 1)

@@ -39,7 +39,7 @@ class Setting:
 
     def __init__(self, network: Network, evidence: EvidenceLike | None = None) -> None:
         if network.is_temporal:
-            raise Unsupported("This network has time arcs. Unroll it first, then decide on that.")
+            raise Unsupported("This network has time arcs. Unroll it first, and use the result.")
         self.network = network
         self.findings = as_evidence(network, evidence)
         self.evidence = self.findings.copy()

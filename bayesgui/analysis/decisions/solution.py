@@ -7,13 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from bayesgui.analysis.decisions.acting import Rule, acting_network
+from bayesgui.analysis.decisions.acting import Rule, acting_network, engine_for
 from bayesgui.analysis.decisions.plan import Plan
 from bayesgui.analysis.decisions.policy import Flags, Policy, best_options
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.inference.clash import impossible
 from bayesgui.inference.elimination import is_possible
-from bayesgui.inference.engine import Engine
 from bayesgui.model.arrays import Floats
 from bayesgui.model.findings import Evidence, EvidenceLike
 from bayesgui.model.network import Network
@@ -51,7 +50,7 @@ class Solution:
         self.plan = plan
         self.setting = setting = plan.setting
         self.result = plan.run(progress)
-        self.expected_utility = float(self.result.expected[0]) + 0.0
+        self.expected_utility = float(self.result.expected[0])
         self.log_probability = float(self.result.log_probability[0])
         """The natural log of P(evidence). A choice is not evidence."""
         if self.log_probability == -math.inf:
@@ -76,7 +75,9 @@ class Solution:
             for name, (given, _, best) in self._weighed.items()
         }
         followed, free = (
-            Engine(acting).families(evidence, names, part(progress, index, 2))
+            engine_for(acting, [*names, *evidence]).families(
+                evidence, names, part(progress, index, 2)
+            )
             for index, acting in enumerate([self.acting, acting_network(self.setting, any_option)])
         )
         return {
@@ -148,5 +149,5 @@ class Solution:
                     values, rounding = (np.asarray(a.take(0, axis)) for a in (values, rounding))
                     best = np.asarray(best.take(0, axis))
                     del given[axis]
-            weighed[decision] = _Weighed(tuple(given), values + 0.0, best)
+            weighed[decision] = _Weighed(tuple(given), values, best)
         return weighed

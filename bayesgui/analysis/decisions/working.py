@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from bayesgui.analysis.decisions.acting import engine_for
 from bayesgui.analysis.decisions.outlook import option_values
 from bayesgui.analysis.decisions.solution import Solution
 from bayesgui.analysis.working.page import (
@@ -16,7 +17,6 @@ from bayesgui.analysis.working.page import (
     joined,
     number,
 )
-from bayesgui.inference.engine import Engine
 from bayesgui.model.arrays import Floats
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
@@ -59,7 +59,8 @@ def decision_working(
 def _sum(solution: Solution, left: Line, progress: Progress) -> list[Block]:
     setting = solution.setting
     names = [node.name for node in setting.utilities]
-    families = Engine(solution.acting).families(setting.evidence, names, progress)
+    engine = engine_for(solution.acting, [*names, *setting.evidence])
+    families = engine.families(setting.evidence, names, progress)
     rows: list[list[Line]] = []
     terms: list[str] = []
     for node in setting.utilities:

@@ -5,12 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.analysis.decisions.solution import Solution, as_plain, decide
 from bayesgui.analysis.sensitivity.entries import Entry, Sheet, sheet_of, unfold
 from bayesgui.analysis.sensitivity.sweeps import belief_sweeps
 from bayesgui.analysis.sensitivity.tornado import Target, describe
 from bayesgui.model.arrays import Floats
-from bayesgui.model.findings import EvidenceLike, as_evidence
+from bayesgui.model.findings import EvidenceLike
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, part, silent
 
@@ -45,7 +46,7 @@ def curve(
     through: Sequence[float] = (),
 ) -> Curve:
     """`decision` is the next one by default. `through` adds values, such as thresholds."""
-    unfolded, sheets = unfold(network, as_evidence(network, evidence))
+    unfolded, sheets = unfold(Setting(network, evidence))
     sheet = sheet_of(sheets, entry)
     cell = sheet.cell(entry)
     value = float(sheet.table.flat[cell])

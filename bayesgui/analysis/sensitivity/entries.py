@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.building import chance
 from bayesgui.model.definition import Kind
 from bayesgui.model.errors import Unsupported
-from bayesgui.model.findings import Do, Evidence
+from bayesgui.model.findings import Do
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
 from bayesgui.model.noisy_max import NoisyMax
@@ -119,11 +120,12 @@ class Sheet:
         return tables.reshape(len(cells), *self.table.shape)
 
 
-def unfold(network: Network, evidence: Evidence) -> tuple[Network, list[Sheet]]:
+def unfold(setting: Setting) -> tuple[Network, list[Sheet]]:
     """An equivalent network in which each number is in a full table, and the sheets in force.
 
     Each part of a noisy-MAX node gets a node of its own, and a chain takes their most severe.
     """
+    network, evidence = setting.network, setting.evidence
     nodes: list[Node] = []
     sheets: list[Sheet] = []
     taken = set(network.names)

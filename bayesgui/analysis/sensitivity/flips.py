@@ -6,12 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesgui.analysis.decisions.plan import TIE
+from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.analysis.decisions.solution import Solution, decide
 from bayesgui.analysis.sensitivity.entries import Entry, Sheet, unfold
 from bayesgui.analysis.sensitivity.envelope import REACH, Crossing, crossings
 from bayesgui.analysis.sensitivity.sweeps import utility_sweeps
 from bayesgui.model.errors import TooLarge
-from bayesgui.model.findings import EvidenceLike, as_evidence
+from bayesgui.model.findings import EvidenceLike
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import big_number
 from bayesgui.model.progress import Progress, part, silent
@@ -49,7 +50,7 @@ def flips(
     `decision` is the next one by default. The others are made anew at every value, and a change
     counts only in a situation that is then reached. `nodes` limits whose numbers are tried.
     """
-    unfolded, sheets = unfold(network, as_evidence(network, evidence))
+    unfolded, sheets = unfold(Setting(network, evidence))
     solution = decide(unfolded, evidence, lambda _: progress(0))
     name = solution.setting.open_decision(decision)
     wanted = network.names if nodes is None else {network[node].name for node in nodes}

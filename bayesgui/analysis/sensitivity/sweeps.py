@@ -5,7 +5,7 @@ So a belief or an expected utility is a ratio of two lines, and the derivatives 
 give the ends of such a line for every entry.
 """
 
-import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,19 +13,17 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from bayesgui.analysis.decisions.acting import engine_for
+from bayesgui.analysis.decisions.gauge import gauge
 from bayesgui.analysis.decisions.plan import TIE
 from bayesgui.analysis.decisions.solution import Solution
 from bayesgui.analysis.sensitivity.entries import Sheet
-from bayesgui.inference.engine import Engine
 from bayesgui.inference.factors import Factor, relevant_nodes
 from bayesgui.model.arrays import Floats, Ints
-from bayesgui.model.building import chance
 from bayesgui.model.errors import Unsupported
 from bayesgui.model.findings import Evidence, Is, Likelihood
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, part
-
-GAUGE = ("gain", "loss", "neither")
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,7 +106,7 @@ def belief_sweeps(
     used = set(relevant_nodes(network, [name], evidence))
     sheets = [sheet for sheet in sheets if sheet.holder in used]
     holders = [sheet.holder for sheet in sheets]
-    engine = Engine(network)
+    engine = engine_for(network, used)
     result = float(engine.beliefs(evidence, part(progress, 0, 3))[name][index])
     whole = engine.derivatives(evidence, holders, part(progress, 1, 3))
     holds = Likelihood(weights * (np.arange(len(weights)) == index))
@@ -120,16 +118,16 @@ def belief_sweeps(
 def utility_sweeps(solution: Solution, sheets: Sequence[Sheet], progress: Progress) -> Sweeps:
     """With the best policy kept as it is."""
     setting, evidence = solution.setting, solution.setting.evidence
-    network, gauge, scale = _with_gauge(solution)
-    used = set(relevant_nodes(network, [gauge], evidence))
+    network, meter, scale = gauge(solution)
+    used = set(relevant_nodes(network, [meter], evidence))
     chances = [sheet for sheet in sheets if sheet.holder in used and not sheet.is_utility]
     utilities = [sheet for sheet in sheets if sheet.is_utility]
     holders = [sheet.holder for sheet in chances]
-    engine, names = Engine(network), [node.name for node in setting.utilities]
+    engine, names = engine_for(network, used), [node.name for node in setting.utilities]
     families = engine.families(evidence, names, part(progress, 0, 4))
     derivatives = [
         engine.derivatives({**evidence, **more}, holders, part(progress, index, 4))
-        for index, more in enumerate([{}, {gauge: Is("gain")}, {gauge: Is("loss")}], 1)
+        for index, more in enumerate([{}, {meter: Is("gain")}, {meter: Is("loss")}], 1)
     ]
     below, gains, losses = _ends(chances, derivatives)
     result = solution.expected_utility
@@ -151,21 +149,24 @@ def _ends(sheets: Sequence[Sheet], derivatives: Sequence[dict[str, Factor]]) -> 
 
     The first set is of the evidence alone, and the larger of its two ends is the unit for all.
     """
-    parts = [np.zeros((len(derivatives), 2, 0))]
-    for sheet in sheets:
-        factors, rows = [some[sheet.holder] for some in derivatives], sheet.rows
-        slopes = np.stack(
-            [f.values * math.exp(f.log_scale - factors[0].log_scale) for f in factors]
-        )
-        slopes = slopes.reshape(-1, *rows.shape)
-        masses = slopes * rows
+    starts = np.cumsum([0, *(sheet.table.size for sheet in sheets)])
+    ends = np.empty((len(derivatives), 2, starts[-1]))
+    alike = defaultdict(list)
+    for index, sheet in enumerate(sheets):
+        alike[sheet.rows.shape].append(index)
+    for indices in alike.values():
+        rows = np.array([sheets[index].rows for index in indices])
+        factors = [[some[sheets[index].holder] for index in indices] for some in derivatives]
+        scales = np.array([[factor.log_scale for factor in some] for some in factors])
+        slopes = np.array([[factor.values.ravel() for factor in some] for some in factors])
+        slopes = (slopes * np.exp(scales - scales[0])[..., None]).reshape(-1, *rows.shape)
+        masses, rest = slopes * rows, _others(rows)
         other_rows = _others(masses.sum(axis=-1))[..., None]
-        rest = _others(rows)
-        shared = _others(slopes) / max(rows.shape[1] - 1, 1)
+        shared = _others(slopes) / max(rows.shape[-1] - 1, 1)
         np.divide(_others(masses), rest, out=shared, where=rest > 0)
-        ends = np.stack([other_rows + shared, other_rows + slopes], axis=1)
-        parts.append(ends.reshape(len(derivatives), 2, -1))
-    ends = np.concatenate(parts, axis=-1)
+        places = (starts[indices, None] + np.arange(rows[0].size)).ravel()
+        for end, own_row in enumerate([shared, slopes]):
+            ends[:, end, places] = (other_rows + own_row).reshape(len(derivatives), -1)
     return np.asarray(ends / np.maximum(ends[0].max(axis=0), np.finfo(float).tiny))
 
 
@@ -175,28 +176,3 @@ def _others(values: Floats) -> Floats:
     sums[..., 1:] = values[..., :-1].cumsum(axis=-1)
     sums[..., :-1] += values[..., :0:-1].cumsum(axis=-1)[..., ::-1]
     return sums
-
-
-def _with_gauge(solution: Solution) -> tuple[Network, str, float]:
-    """The acting network with a node such that EU = scale × (P(gain) − P(loss)).
-
-    Each utility node reads as a gain or a loss with a chance in proportion to its size, and passes
-    on the reading of the one before it otherwise.
-    """
-    network = solution.setting.network
-    nodes, scale = {node.name: node for node in solution.acting}, 0.0
-    before: list[str] = []
-    place = {name: index for index, name in enumerate(network.order)}
-    for node in sorted(
-        solution.setting.utilities, key=lambda n: max(map(place.__getitem__, n.parents), default=0)
-    ):
-        values = node.weight * node.table
-        size = float(np.abs(values).max()) or scale or 1.0
-        readings = np.stack([values.clip(0), (-values).clip(0), size - np.abs(values)], axis=-1)
-        if before:
-            readings = readings[..., None, :] + scale * np.eye(len(GAUGE))
-        scale += size
-        del nodes[node.name]  # so that it comes after the one that it reads
-        nodes[node.name] = chance(node.name, GAUGE, readings / scale, [*node.parents, *before])
-        before = [node.name]
-    return Network(nodes.values()), before[0], scale

@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.analysis.decisions.solution import as_plain, decide
 from bayesgui.analysis.sensitivity.entries import Entry, unfold
 from bayesgui.analysis.sensitivity.sweeps import Sweeps, belief_sweeps, utility_sweeps
 from bayesgui.model.errors import Error
-from bayesgui.model.findings import EvidenceLike, as_evidence
+from bayesgui.model.findings import EvidenceLike
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, part, silent
 
@@ -80,7 +81,7 @@ def tornado(
     """
     if not 0 < spread <= 1:
         raise Error(f"The spread must be above 0 and at most 1, not {spread:g}.")
-    unfolded, sheets = unfold(network, as_evidence(network, evidence))
+    unfolded, sheets = unfold(Setting(network, evidence))
     solving, sweeping = part(progress, 0, 2), part(progress, 1, 2)
     if target is None:
         sweeps = utility_sweeps(decide(unfolded, evidence, solving), sheets, sweeping)

@@ -2,6 +2,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
+from bayesgui.analysis.decisions import information
 from bayesgui.analysis.decisions.information import mutual_information, value_of_information
 from bayesgui.analysis.decisions.solution import decide
 from bayesgui.model.building import decision
@@ -26,9 +27,11 @@ def test_reasons_and_timing():
     assert seen.reasons == {"Forecast": "Its state is already known."}
 
 
-def test_values_equal_the_search_with_the_arc_added():
+@pytest.mark.parametrize("few", [0, 100])
+def test_values_equal_the_search_with_the_arc_added(monkeypatch, few):
+    monkeypatch.setattr(information, "FEW", few)
     checked = 0
-    for network, evidence, search in possible_cases(8, 60):
+    for network, evidence, search in [*possible_cases(8, 40), *possible_cases(8, 60, decisions=1)]:
         if not search.options:
             continue
         for name, value, before in value_of_information(decide(network, evidence)).ranked:

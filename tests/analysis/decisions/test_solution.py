@@ -104,6 +104,8 @@ def test_degenerate_utilities():
     assert decide(one_choice([0, 0])).policies["D"][0].best == ("o0", "o1")
     assert decide(one_choice([0.1 + 0.2, 0.3])).policies["D"][0].best == ("o0", "o1")
     assert decide(one_choice([-1e18, 1, 1.001])).policies["D"][0].best == ("o2",)
+    fair_bet = Network([binary("A", 0.3), utility("U", [7, -3], ["A"])])
+    assert decide(fair_bet).expected_utility == 0
     with pytest.raises(NoUtility, match="Add a utility node"):
         decide(Network([decision("D", YES_NO)]))
     with pytest.raises(InvalidModel, match="U are too large"):

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
+from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.analysis.decisions.solution import decide
 from bayesgui.analysis.sensitivity.curves import curve
 from bayesgui.analysis.sensitivity.entries import Entry, unfold
 from bayesgui.analysis.sensitivity.tornado import tornado
 from bayesgui.model.building import chance, decision, utility
 from bayesgui.model.errors import Error, ImpossibleEvidence, UnknownName, Unsupported
-from bayesgui.model.findings import as_evidence
 from bayesgui.model.network import Network
 from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.tables import Table
@@ -28,7 +28,7 @@ def check_bars(network, evidence, chart, result_of):
     bars = {bar.entry: bar for bar in chart}
     widths = [abs(bar.at_high - bar.at_low) for bar in chart]
     assert widths == sorted(widths, reverse=True)
-    for sheet in unfold(network, as_evidence(network, evidence))[1]:
+    for sheet in unfold(Setting(network, evidence))[1]:
         for entry in map(sheet.entry, sheet.free):
             if not (bar := bars.get(entry)):
                 assert result_of(with_number(network, entry, 0.37)) == pytest.approx(chart.result)
