@@ -159,10 +159,11 @@ class Plan:
         self._selectors += [(*v, stride) for v, stride in axes.items() if v in known]
         table = self._block(tuple(v for v in axes if v not in known))
         size, selectors = self._size(table.scope), (first, len(self._selectors))
-        self._leaves.append((table.slot, size, self._cell_count, *selectors, 0, -1))
+        row = family.row
+        sensor = -1 if self.process.lags[row] else row
+        self._leaves.append((table.slot, size, self._cell_count, *selectors, sensor, -1))
         self._cells.append((self.offsets[index], table.scope, [axes[v] for v in table.scope]))
         self._cell_count += size
-        row = family.row
         if Lagged(row) in known or row >= len(self.process.nodes):
             return [table]
         indicator = self._block((Lagged(row),))

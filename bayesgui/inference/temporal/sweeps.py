@@ -27,7 +27,8 @@ class Circuit(NamedTuple):
     leaves: Ints
     """Rows of: slot, size, first cell, first selector, end selector, row, column.
 
-    A leaf with a column is the indicator of what its row shows. Any other is a slice of a table.
+    A leaf with a column is the indicator of what its row shows. Any other is a slice of a table,
+    and has a row only if it is a sensor's, which counts for nothing where it was not read.
     """
     selectors: Ints
     """Rows of: row, lag, stride. An observed value moves the slice by that many strides."""
@@ -158,11 +159,11 @@ def backward(
                     flows[terms[chosen, 1]] += flow
         for leaf in range(programs[kind, 1], programs[kind, 2]):
             slot, size, column = leaves[leaf, 0], leaves[leaf, 1], leaves[leaf, 6]
-            if column < 0:
+            if column < 0 and (leaves[leaf, 5] < 0 or tracks[leaves[leaf, 5], t] >= 0):
                 shift = _shift(selectors, leaves[leaf, 3], leaves[leaf, 4], tracks, t)
                 for k in range(size):
                     counts[cells[leaves[leaf, 2] + k] + shift] += flows[slot + k]
-            elif len(beliefs):
+            elif column >= 0 and len(beliefs):
                 for k in range(size):
                     beliefs[t, column + k] = flows[slot + k]
         for k in range(programs[kind, 0]):

@@ -1,0 +1,189 @@
+"""Sequences of observations from a file: columns of a table, FASTA records, or plain symbols."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from bayesgui.formats.data.cells import name_key
+from bayesgui.formats.data.reading import DEFAULTS, expecting, parse_data, read_data
+from bayesgui.formats.data.states import state_indices
+from bayesgui.formats.data.table import MISSING, Column, Data, ReadOptions, Role
+from bayesgui.formats.data.workbook import WORKBOOK_SUFFIXES
+from bayesgui.formats.symbols import fasta_alphabet, fasta_tracks, is_fasta, parse_sequence
+from bayesgui.formats.text import read_text
+from bayesgui.model.arrays import Ints
+from bayesgui.model.errors import FileError
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node
+from bayesgui.model.observations import unknown_symbol
+from bayesgui.model.phrasing import listed
+from bayesgui.model.progress import Progress, silent
+
+FASTA_SUFFIXES = (".fa", ".fasta", ".fna", ".faa")
+ID_COLUMN = "Sequence"
+MOST_SYMBOLS = 1000
+
+Tracks = dict[str, Ints]
+
+
+def read_sequences(
+    path: Path,
+    network: Network,
+    *,
+    by: str | None = None,
+    node: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    options: ReadOptions = DEFAULTS,
+    progress: Progress = silent,
+) -> tuple[list[Tracks], list[str]]:
+    """The sequences of a file, and notices.
+
+    A column belongs to the node of its name, unless `columns` gives the column of each node. `by`
+    is the column that tells sequences apart. `node` is what a file without such names shows: by
+    default, the only sensor.
+    """
+    source, text = str(path), _text(path)
+    if text is not None and _is_fasta(path, text):
+        shown = _shown_node(source, network, node)
+        tracks, notices = fasta_tracks(text, shown, source)
+        if not any(map(len, tracks)):
+            raise FileError(source, "There is no sequence here.")
+        return [{shown.name: track} for track in tracks], notices
+    if text is not None and not (by or columns) and _is_one_run(text, network):
+        shown = _shown_node(source, network, node)
+        return [{shown.name: parse_sequence(text, shown, source)}], []
+    data = _table(path, text, expecting(network, options), progress)
+    return table_sequences(data, network, by=by, node=node, columns=columns)
+
+
+def table_sequences(
+    data: Data,
+    network: Network,
+    *,
+    by: str | None = None,
+    node: str | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> tuple[list[Tracks], list[str]]:
+    """The same from a table that was read with `keep_gaps`."""
+    if data.weights is not None:
+        raise data.error("Each row of a sequence is one step, so it cannot have a count of cases.")
+    notices = list(data.notices)
+    if columns:
+        matched = {network[name].name: data[column] for name, column in columns.items()}
+    else:
+        named = ((n.name, data.find(n.name) or data.find(n.label)) for n in network)
+        matched = {name: column for name, column in named if column is not None}
+    ids = data[by] if by else data.find(ID_COLUMN)
+    if not by and ids in matched.values():
+        ids = None
+    if node and not columns:
+        matched = {name: column for name, column in matched.items() if name == node}
+    if not matched:
+        shown, column = _only_fit(data, network, node, ids)
+        matched = {shown.name: column}
+        notices.append(f"{column.name} was read as the observations of {shown.name}.")
+    if unused := [c.name for c in data if c is not ids and c not in matched.values()]:
+        notices.append(f"These columns were left out: {listed(unused)}.")
+    tracks = {name: _track(data, column, network[name]) for name, column in matched.items()}
+    if ids is None:
+        return [tracks], notices
+    return [{n: track[rows] for n, track in tracks.items()} for rows in _groups(ids)], notices
+
+
+def read_symbols(path: Path, progress: Progress = silent) -> dict[str, list[str]]:
+    """States that a node could take from a file, by column. FASTA has one entry, named ""."""
+    text = _text(path)
+    if text is not None and _is_fasta(path, text):
+        return {"": fasta_alphabet(text)}
+    found = {}
+    for column in _table(path, text, DEFAULTS, progress):
+        whole = column.role == Role.NUMBER and (column.values == column.values.round()).all()
+        if (column.role == Role.CATEGORY or whole) and len(column.labels) <= MOST_SYMBOLS:
+            order = sorted(zip(np.nan_to_num(column.values), column.labels, strict=True))
+            found[column.name] = [label for _, label in order]
+    if not found:
+        raise FileError(path, f"No column holds symbols: up to {MOST_SYMBOLS:,} labels that recur.")
+    return found
+
+
+def _text(path: Path) -> str | None:
+    return None if Path(path).suffix.lower() in WORKBOOK_SUFFIXES else read_text(path)
+
+
+def _is_fasta(path: Path, text: str) -> bool:
+    return Path(path).suffix.lower() in FASTA_SUFFIXES or is_fasta(text)
+
+
+def _table(path: Path, text: str | None, options: ReadOptions, progress: Progress) -> Data:
+    options = replace(options, keep_gaps=True)
+    if text is None:
+        return read_data(path, options, progress)
+    return parse_data(text, options, progress, str(path))
+
+
+def _is_one_run(text: str, network: Network) -> bool:
+    """Whether this is symbols along a line, or lines of letters, rather than rows of a table."""
+    lines = [line.strip() for line in text[:20_000].splitlines() if line.strip()]
+    words = {name_key(word) for line in lines[:5] for word in re.split(r'[,;\t"]+', line)}
+    if not lines or any({name_key(n.name), name_key(n.label)} & words for n in network):
+        return False
+    letters = {s.casefold() for n in network for s in n.states if len(s) == 1}
+    spelt = all(set(line.casefold()) <= letters | set("?-") for line in lines[:2])
+    return len(lines) == 1 or (spelt and len(lines[0]) > 3)
+
+
+def _sensors(network: Network, name: str | None) -> list[Node]:
+    if name:
+        return [network[name]]
+    return [node for node in network if set(network.children[node.name]) <= {node.name}]
+
+
+def _shown_node(source: str, network: Network, name: str | None) -> Node:
+    sensors = _sensors(network, name)
+    if len(sensors) != 1:
+        choices = listed(node.name for node in sensors or network)
+        raise FileError(source, f"The file names no node, so say which it shows, of {choices}.")
+    return sensors[0]
+
+
+def _only_fit(
+    data: Data, network: Network, name: str | None, ids: Column | None
+) -> tuple[Node, Column]:
+    """The node and the column, where no name says what belongs together."""
+    others = [column for column in data if column is not ids]
+    if len(others) == 1:
+        return _shown_node(data.source, network, name), others[0]
+    # Any column of numbers would fit intervals, which proves nothing.
+    fits = [
+        (node, column)
+        for node in _sensors(network, name)
+        for column in others
+        if len(column.labels) > 1 and not node.spans
+        if not len(state_indices(column, node).unknown_rows)
+    ]
+    if len(fits) != 1:
+        raise data.error(
+            f"No column is named after a node. The columns are {listed(data.names)}, and the "
+            f"nodes are {listed(network.names)}."
+        )
+    return fits[0]
+
+
+def _track(data: Data, column: Column, node: Node) -> Ints:
+    indices, unknown_rows, _ = state_indices(column, node)
+    for row in unknown_rows[:1]:
+        raise data.error(unknown_symbol(node, column.cell(row)), row)
+    return indices
+
+
+def _groups(ids: Column) -> list[Ints]:
+    """The rows of each sequence. A row without an id belongs with the one above it."""
+    named = ids.codes != MISSING
+    above = np.maximum.accumulate(np.where(named, np.arange(len(named)), -1))
+    rows = np.flatnonzero(above >= 0) if named.any() else np.arange(len(named))
+    codes = ids.codes[above[rows]]
+    order = np.argsort(codes, kind="stable")
+    return np.split(rows[order], np.flatnonzero(np.diff(codes[order])) + 1)
