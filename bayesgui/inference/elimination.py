@@ -7,9 +7,9 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesgui.inference.factors import Factor, Variable, network_factors, relevant_nodes, sizes_of
+from bayesgui.inference.forced import forced_states, sliced
 from bayesgui.inference.logarithms import log_sum, logs_of, scaled
 from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, elimination_order
-from bayesgui.inference.support import forced_states, sliced
 from bayesgui.model.arrays import MAX_TABLE_AXES
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.findings import Evidence

@@ -1,13 +1,13 @@
 """Exact inference that reuses its work from one question to the next."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from bayesgui.inference.beliefs import Beliefs
 from bayesgui.inference.clash import impossible
 from bayesgui.inference.elimination import eliminate_network, is_possible
-from bayesgui.inference.factors import Factor, is_decomposed, require_plain
+from bayesgui.inference.factors import Factor, is_decomposed, relevant_nodes, require_plain
 from bayesgui.inference.junction.compiled import Compiled, same_structure
 from bayesgui.inference.junction.pieces import beliefs_in_pieces
 from bayesgui.inference.logarithms import scaled
@@ -16,7 +16,7 @@ from bayesgui.model.arrays import Floats, check_table_size
 from bayesgui.model.errors import InvalidModel, TooLarge
 from bayesgui.model.findings import Evidence, EvidenceLike, as_evidence
 from bayesgui.model.network import Network
-from bayesgui.model.progress import Progress, silent
+from bayesgui.model.progress import Progress, part, silent
 from bayesgui.model.tables import Table
 
 __all__ = ["Beliefs", "Engine"]
@@ -57,7 +57,7 @@ class Engine:
                 return beliefs_in_pieces(self.network, findings, total, self.budget, progress)
             except TooLarge:
                 raise refusal from None
-        log_probability = self._require_possible(compiled, progress)
+        log_probability = compiled.require_possible(evidence, progress)
         return Beliefs(compiled.tree.places, compiled.tree.beliefs(progress), log_probability)
 
     def log_probability(
@@ -89,10 +89,13 @@ class Engine:
         progress: Progress = silent,
     ) -> dict[str, Floats]:
         """P(parents, node | evidence) for the named nodes, or all, each shaped as its table."""
-        wanted = list(self.network.names if names is None else names)
-        compiled = self._written_out(wanted)._given(evidence, progress)
-        self._require_possible(compiled, progress)
-        return {name: scaled(compiled.log_family(name, progress))[0] for name in wanted}
+        wanted, first = list(self.network.names if names is None else names), part(progress, 0, 2)
+        compiled = self._with_tables(wanted, evidence, first)
+        compiled.require_possible(evidence, first)
+        return {
+            name: scaled(compiled.log_family(name, report))[0]
+            for name, report in _second_half(wanted, progress)
+        }
 
     def derivatives(
         self,
@@ -105,15 +108,14 @@ class Engine:
         Each is `values * exp(log_scale)`, shaped as the table. The other entries are held fixed.
         It is right where θ is 0, and where the evidence is impossible.
         """
-        wanted = list(self.network.names if names is None else names)
-        compiled = self._written_out(wanted)._given(evidence, progress)
-        compiled.log_probability(progress)
+        wanted, first = list(self.network.names if names is None else names), part(progress, 0, 2)
+        compiled = self._with_tables(wanted, evidence, first)
+        compiled.log_probability(first)
         return {
             name: Factor(
-                (*self.network[name].parents, name),
-                *scaled(compiled.log_derivative(name, progress)),
+                (*self.network[name].parents, name), *scaled(compiled.log_derivative(name, report))
             )
-            for name in wanted
+            for name, report in _second_half(wanted, progress)
         }
 
     def _given(self, evidence: EvidenceLike | None, progress: Progress) -> Compiled:
@@ -136,24 +138,30 @@ class Engine:
             raise impossible(evidence, lambda some: is_possible(network, some, progress, budget))
         return result
 
-    @staticmethod
-    def _require_possible(compiled: Compiled, progress: Progress) -> float:
-        def holds(some: Evidence) -> bool:
-            compiled.enter(some)
-            return compiled.log_probability(progress) > -math.inf
-
-        log_probability = compiled.log_probability(progress)
-        if log_probability == -math.inf:
-            raise impossible(as_evidence(compiled.network, compiled.evidence), holds)
-        return log_probability
-
-    def _written_out(self, names: list[str]) -> "Engine":
-        """An engine in which each of these nodes has its full table."""
-        nodes = [self.network[name] for name in names]
-        compact = [node for node in nodes if is_decomposed(node.definition)]
-        if not compact:
-            return self
+    def _with_tables(
+        self, names: list[str], evidence: EvidenceLike | None, progress: Progress
+    ) -> Compiled:
+        """A tree, with this evidence entered, in which each named node has its full table."""
+        network = self.network
+        compact = [network[name] for name in names if is_decomposed(network[name].definition)]
         for node in compact:
             check_table_size(node.name, node.definition.shape)
-        full = [replace(node, definition=Table(node.table)) for node in compact]
-        return Engine(self.network.updated(*full), self.budget)
+        if compact:
+            network = network.updated(*(replace(n, definition=Table(n.table)) for n in compact))
+        else:
+            try:
+                return self._given(evidence, progress)
+            except TooLarge:
+                if set(names) == network.names:
+                    raise
+        # This tree serves one question, so it can leave out the barren nodes.
+        kept = set(relevant_nodes(network, [*names, *(evidence or ())], {}))
+        pruned = network.with_nodes(node for node in network if node.name in kept)
+        return Engine(pruned, self.budget)._given(evidence, progress)
+
+
+def _second_half(names: list[str], progress: Progress) -> Iterator[tuple[str, Progress]]:
+    for index, name in enumerate(names):
+        report = part(progress, len(names) + index, 2 * len(names))
+        report(0)
+        yield name, report

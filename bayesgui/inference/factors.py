@@ -66,8 +66,11 @@ class Factor:
 
 def aligned(values: Floats, axes: Sequence[Variable], wanted: Sequence[Variable]) -> Floats:
     """A view with the wanted axes, which include all of the array's own."""
-    order = [axes.index(variable) for variable in wanted if variable in axes]
-    shape = [values.shape[axes.index(v)] if v in axes else 1 for v in wanted]
+    order, shape = [], [1] * len(wanted)
+    for place, variable in enumerate(wanted):
+        if variable in axes:
+            order.append(axis := axes.index(variable))
+            shape[place] = values.shape[axis]
     return values.transpose(order).reshape(shape)
 
 

@@ -1,22 +1,18 @@
 """Clicks: add 8 findings, change 2 and retract 2, reading every belief after each."""
 
 import argparse
-import statistics
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from benchmarks.contenders import COLUMNS, compared, contenders, networks, race
+from benchmarks.contenders import COLUMNS, compared, contenders, is_enough, median, networks, race
 from benchmarks.timing import duration, print_mean, print_table
 
 import bayesgui
 from bayesgui.inference.sampling.forward import simulate
 from bayesgui.model.network import Network
-
-MOST_ROUNDS = 7
-SECONDS_PER_NETWORK = 6
 
 
 def clicks(network: Network, rng: np.random.Generator) -> list[list[Any]]:
@@ -53,14 +49,12 @@ def run(options: argparse.Namespace) -> None:
     def row(path: Path) -> list[str]:
         with contenders(path, options) as field:
             race(field, [["open", str(path)]], timed=False)
-            spent = 0.0
-            for count, steps in enumerate(rounds(path), 1):
+            for steps in rounds(path):
                 race(field, [["clear"]], timed=False)
                 race(field, steps)
-                spent += sum(c.times[-1] for c in field if not c.failure)
-                if count == MOST_ROUNDS or spent > SECONDS_PER_NETWORK:
+                if is_enough(field):
                     break
-        cells, gain = compared(field, lambda c: statistics.median(c.times), duration)
+        cells, gain = compared(field, median, duration)
         gains.extend([gain] if gain else [])
         return cells
 

@@ -6,6 +6,7 @@ Run as a program, this answers one line of JSON with another.
 import argparse
 import json
 import queue
+import statistics
 import subprocess
 import sys
 import threading
@@ -162,6 +163,16 @@ def race(field: list[Contender], steps: list[list[Any]], timed: bool = True) -> 
     for peer, theirs in zip(field[1:], others, strict=True):
         if theirs and not all(abs(a - b) <= TOLERANCE for a, b in zip(ours, theirs, strict=True)):
             raise SystemExit(f"bayesgui and {peer.name} disagree on {peer.path.name}.")
+
+
+def is_enough(field: list[Contender]) -> bool:
+    """Fifteen rounds if they are quick; three, so that a median means something; one if slow."""
+    rounds, spent = len(field[0].times), sum(sum(contender.times) for contender in field)
+    return rounds >= 15 or (rounds >= 3 and spent > 2) or (rounds == 1 and spent > 12)
+
+
+def median(contender: Contender) -> float:
+    return statistics.median(contender.times)
 
 
 def compared(

@@ -1,19 +1,12 @@
 """Open: from a file to the first exact beliefs, with imports done."""
 
 import argparse
-import statistics
 from pathlib import Path
 
-from benchmarks.contenders import COLUMNS, Contender, compared, contenders, networks, race
+from benchmarks.contenders import COLUMNS, compared, contenders, is_enough, median, networks, race
 from benchmarks.timing import duration, print_mean, print_table
 
-MOST_ROUNDS = 5
-SECONDS_PER_NETWORK = 5
 NOTICEABLE = 0.05
-
-
-def median(contender: Contender) -> float:
-    return statistics.median(contender.times)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -21,9 +14,9 @@ def run(options: argparse.Namespace) -> None:
 
     def row(path: Path) -> list[str]:
         with contenders(path, options) as field:
-            for _ in range(MOST_ROUNDS):
+            while True:
                 race(field, [["open", str(path)]])
-                if sum(sum(contender.times) for contender in field) > SECONDS_PER_NETWORK:
+                if is_enough(field):
                     break
                 race(field, [["close"]], timed=False)
         cells, gain = compared(field, median, duration)

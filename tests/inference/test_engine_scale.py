@@ -1,6 +1,7 @@
 """Large networks with answers in closed form, and numbers far beyond the range of floats."""
 
 import math
+import tracemalloc
 
 import numpy as np
 import pytest
@@ -125,6 +126,9 @@ def test_a_network_too_large_for_one_tree_is_answered_in_pieces(evidence):
     assert engine.log_probability(evidence) == pytest.approx(right.log_probability, abs=1e-12)
     for name in network.names:
         assert found[name] == pytest.approx(right[name], rel=1e-9, abs=0)
+    found, right = (e.derivatives(evidence, ["D1"])["D1"] for e in (engine, Engine(network)))
+    assert found.values == pytest.approx(right.values)
+    assert found.log_scale == pytest.approx(right.log_scale)
 
 
 def test_absent_symptoms_cost_nothing_and_clashes_are_found_without_a_tree():
@@ -144,6 +148,18 @@ def test_a_grid_matches_elimination():
     beliefs = Engine(network).beliefs(evidence)
     for name in ("0,0", "6,6", "11,0"):
         assert beliefs[name] == pytest.approx(eliminate_network(network, [name], evidence).values)
+
+
+def test_the_memory_estimate_covers_what_is_allocated():
+    engine = Engine(Network(grid(16)))
+    tracemalloc.start()
+    try:
+        engine.derivatives({"15,15": "yes"})
+        peak = tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+    with pytest.raises(TooLarge):
+        Engine(engine.network, budget=int(0.8 * peak)).derivatives()
 
 
 def test_a_hopeless_grid_is_refused_and_the_engine_goes_on():

@@ -88,19 +88,19 @@ class Planner:
         serial = itertools.count()
 
         def place(branch: Branch, seen: dict[int, int]) -> None:
-            seen = {v: count for v, count in seen.items() if count < uses[v]}
             branch.scope = frozenset(seen)
             bucket = buckets[min(map(rank.__getitem__, seen), default=len(order))]
             heapq.heappush(bucket, (self.cells(seen), next(serial), branch, seen))
 
         for leaf in watched(leaves, self._progress):
-            place(leaf, dict.fromkeys(leaf.variables, 1))
+            place(leaf, {v: 1 for v in leaf.variables if uses[v] > 1})
         for bucket in watched(buckets, self._progress):
             while len(bucket) > 1:
                 _, _, first, seen = heapq.heappop(bucket)
                 _, _, second, others = heapq.heappop(bucket)
                 for variable, count in others.items():
-                    seen[variable] = seen.get(variable, 0) + count
+                    if (total := seen.pop(variable, 0) + count) < uses[variable]:
+                        seen[variable] = total
                 place(Branch(frozenset(), [first, second]), seen)
         return buckets[-1][0][2]
 

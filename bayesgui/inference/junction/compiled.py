@@ -4,12 +4,13 @@ import math
 
 import numpy as np
 
+from bayesgui.inference.clash import impossible
 from bayesgui.inference.factors import Factor, definition_factors, is_decomposed, ranks_of
 from bayesgui.inference.junction.tree import JunctionTree
 from bayesgui.inference.logarithms import logs_of
 from bayesgui.inference.ordering import watched
 from bayesgui.model.arrays import Floats
-from bayesgui.model.findings import Do, EvidenceLike, Finding, as_evidence
+from bayesgui.model.findings import Do, Evidence, EvidenceLike, Finding, Is, as_evidence
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
 from bayesgui.model.progress import Progress
@@ -44,16 +45,17 @@ class Compiled:
         for name, given in evidence.items():
             if name in held and held[name] is given:
                 continue
-            finding = as_evidence(self.network, {name: given})[name]
-            # Text is kept as it came, so that it is known next time. A list could be changed.
-            kept = given if isinstance(given, str) else finding
-            if held.get(name) != kept:
-                self._retract(name)
+            if isinstance(given, str):
+                finding: Finding = Is(given)
+            else:
+                # Held as a finding, since the caller could change a list of numbers.
+                given = finding = as_evidence(self.network, {name: given})[name]
+            if (before := held.get(name)) != given:
                 node = self.network[name]
                 self.tree.set_finding(name, finding.weights(node))
-                if isinstance(finding, Do):
-                    self._fill(node, cut=True)
-            held[name] = kept
+                if isinstance(finding, Do) != isinstance(before, Do):
+                    self._fill(node, cut=isinstance(finding, Do))
+            held[name] = given
         if len(held) > len(evidence):
             for name in held.keys() - evidence.keys():
                 self._retract(name)
@@ -61,6 +63,18 @@ class Compiled:
     def log_probability(self, progress: Progress) -> float:
         total = self.tree.log_total(progress)
         return total if self.evidence else 0.0
+
+    def require_possible(self, evidence: EvidenceLike | None, progress: Progress) -> float:
+        """The log probability of the evidence just entered, or an error that names its clash."""
+        total = self.log_probability(progress)
+        if total > -math.inf:
+            return total
+
+        def is_possible(some: Evidence) -> bool:
+            self.enter(some)
+            return self.log_probability(lambda _: progress(0.5)) > -math.inf
+
+        raise impossible(as_evidence(self.network, evidence), is_possible)
 
     def log_derivative(self, name: str, progress: Progress) -> Floats:
         """The log of ∂P(evidence)/∂θ over a full table. Call `log_probability` first."""

@@ -23,8 +23,8 @@ Tick = Callable[[], None]
 def least_positive(values: Floats) -> float:
     """The smallest number above 0, or 0 if there is none."""
     # Floats of one sign sort as their bits do, and taking 1 away sends 0 to the far end.
-    bits = (values.ravel("K").view(np.uint64) - 1).min(keepdims=True)
-    return float((bits + 1).view(np.float64)[0])
+    cells = values.ravel()
+    return float(cells[(cells.view(np.uint64) - 1).argmin()])
 
 
 class Message:

@@ -10,8 +10,8 @@ import numpy as np
 
 from bayesgui.inference.beliefs import Beliefs, places_of
 from bayesgui.inference.factors import network_factors, relevant_nodes
+from bayesgui.inference.forced import forced_states, sliced
 from bayesgui.inference.junction.tree import JunctionTree
-from bayesgui.inference.support import forced_states, sliced
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.findings import Evidence
 from bayesgui.model.network import Network

@@ -10,7 +10,7 @@ import numpy as np
 
 from bayesgui.inference.factors import Factor, Variable, sizes_of
 from bayesgui.inference.junction.branches import Branch, Planner, top_down
-from bayesgui.inference.junction.leaves import Leaf, membership_matrix
+from bayesgui.inference.junction.leaves import Leaf, Membership
 from bayesgui.inference.junction.messages import Message, Product
 from bayesgui.inference.ordering import check_memory, elimination_order, watched
 from bayesgui.model.arrays import Floats
@@ -155,7 +155,7 @@ class JunctionTree:
         self._holders: dict[int, Leaf] = {}
         self._owners: dict[int, Leaf] = {}
         self._incoming: dict[Leaf, Message] = {}
-        membership = functools.cache(membership_matrix)
+        membership = functools.cache(Membership)
         done = 0
         for branch, (leaf, incoming) in watched(leaves.items(), progress):
             assert isinstance(leaf, Leaf)
