@@ -26,5 +26,5 @@ def command(source: str, target: Path, overwrite: bool) -> None:
         with progress_bar("Saving") as progress:
             notices = write_model(model, target, progress, overwrite=overwrite)
     except WouldLose as error:
-        raise FileError(target, f"{error.cause} To agree, add --overwrite.") from error
+        raise FileError(target, f"{error.cause} To replace it, add --overwrite.") from error
     print_notices(notices)

@@ -48,7 +48,7 @@ def write_model(
     """
     kind = format_to_write(path)
     if not overwrite and (loss := _loss_by_replacing(path, progress)):
-        raise WouldLose(path, f"{loss} Save under another name, or agree to overwrite it.")
+        raise WouldLose(path, f"{loss} It was left as it is.")
     if kind == NATIVE:
         data, notices = native.dumps(model, progress), list[str]()
     else:
@@ -84,7 +84,10 @@ def save(model: Model | Network, path: FilePath, *, overwrite: bool = False) -> 
     Another program's file that holds more than bayesgui can write is replaced only on `overwrite`.
     """
     whole = Model(model) if isinstance(model, Network) else model
-    _warn(write_model(whole, path, overwrite=overwrite))
+    try:
+        _warn(write_model(whole, path, overwrite=overwrite))
+    except WouldLose as error:
+        raise WouldLose(path, f"{error.cause} To replace it, pass overwrite=True.") from None
 
 
 def _loss_by_replacing(path: FilePath, progress: Progress) -> str | None:

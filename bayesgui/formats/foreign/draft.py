@@ -1,7 +1,7 @@
 """What a reader has found so far, and the one way to make a checked model of it."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -27,7 +27,9 @@ ROUGH_ROUNDING = 0.02 + 1e-9
 """A row this close to 1 was rounded to two decimals. One further off is a mistake."""
 UNNAMED = "unknown"
 """What files call a network that has no name."""
+_USUAL_STATES = 16
 _CELLS_A_STATE = 100
+"""What a state name that the file does not spell out costs, against that limit."""
 
 
 @dataclass
@@ -70,6 +72,7 @@ class Draft:
         """Whether the file has fonts, settings or comments of its own, which no notice lists."""
         self.weighted_rows = False
         """Whether the format lets a row hold weights of any sum."""
+        self.report_count = 0
         self._reports: dict[str, dict[str, None]] = {}
         self._cells_left = MAX_IMPLIED_CELLS + file_size
 
@@ -80,6 +83,7 @@ class Draft:
     def report(self, sentence: str, item: str = "") -> None:
         """Add a notice. Items reported with one sentence are listed together, at its {}."""
         self._reports.setdefault(sentence, {})[item] = None
+        self.report_count += 1
 
     def leave_out(self, what: str) -> None:
         self.report("Left out, since bayesgui has no place for them: {}.", what)
@@ -99,7 +103,7 @@ class Draft:
         return self.variables[name]
 
     def numbered_states(self, variable: Variable, count: int) -> None:
-        self._spend(count * _CELLS_A_STATE, variable.name, variable.line)
+        self._spend(max(0, count - _USUAL_STATES) * _CELLS_A_STATE, variable.name, variable.line)
         variable.states = [str(index) for index in range(count)]
 
     def link(self, variable: Variable, parents: Sequence[str], line: int, lag: int = 0) -> None:
@@ -204,11 +208,7 @@ class Draft:
                 evidence[variable.name] = Is(variable.observed)
             elif variable.observed is not None:
                 self.leave_out(f"the finding on {variable.name}")
-        diagram = Diagram(
-            {v.name: v.position for v in variables if v.position},
-            {v.name: v.colour for v in variables if v.colour},
-            notes=tuple(self.notes),
-        )
+        diagram = _diagram(variables, self.notes)
         return Model(network, diagram, evidence, self.scenarios, observations=self.observations)
 
     def _node(self, variable: Variable) -> Node:
@@ -218,6 +218,8 @@ class Draft:
         if definition is None:
             raise Refusal(f"The file has no table for {variable.name}.", variable.line)
         with blaming(variable.line):
+            if variable.position or variable.colour:
+                _diagram([variable])
             return Node(
                 variable.name,
                 tuple(variable.states),
@@ -260,9 +262,18 @@ class Draft:
             (empty, "Rows of zeros now make all states equally likely: {}."),
         ):
             if count := int(rows.sum()):
-                more = f", and {counted(count - 1, 'more row')}" * (count > 1)
-                self.report(sentence, f"{self.row_name(variable, first(rows))} (line {line}{more})")
+                which = f"{count:,} rows of {variable.name}"
+                which = which if count > 1 else self.row_name(variable, first(rows))
+                self.report(sentence, f"{which} (line {line})")
         return normalised(table)
+
+
+def _diagram(variables: Collection[Variable], notes: Sequence[Note] = ()) -> Diagram:
+    return Diagram(
+        {v.name: v.position for v in variables if v.position},
+        {v.name: v.colour for v in variables if v.colour},
+        notes=tuple(notes),
+    )
 
 
 @contextmanager

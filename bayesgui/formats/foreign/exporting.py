@@ -48,6 +48,8 @@ class Dialect(NamedTuple):
     node_name: Rule | None
     state_name: Rule | None
     network_name: Rule | None = free_text
+    text: Callable[[str], str] = str
+    """What becomes of a title, a comment or a note."""
     holds_noisy: Callable[[NoisyMax], bool] = lambda noisy: False
 
 
@@ -167,8 +169,9 @@ def _with_legal_names(
 
     def text(typed: str) -> str:
         nonlocal cleaned
-        clean, count = NOT_IN_XML.subn(" ", typed.replace("\r\n", "\n"))
-        cleaned |= bool(count)
+        typed = typed.replace("\r\n", "\n")
+        clean = dialect.text(NOT_IN_XML.sub(" ", typed))
+        cleaned |= clean != typed
         return clean
 
     def observed(evidence: Evidence) -> dict[str, Finding]:
@@ -206,5 +209,5 @@ def _with_legal_names(
     ):
         if changes := [f"“{old}” to {new}" for old, new in renamed if old != new]:
             notices.append(f"Renamed {what} to suit {format_name}: {listed(changes)}.")
-    notices += ["Control characters in the text became spaces."] * cleaned
+    notices += [f"Characters that {format_name} cannot hold in a text were replaced."] * cleaned
     return model

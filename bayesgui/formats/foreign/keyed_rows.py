@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Sequence
+from itertools import chain
 
+import msgspec
 import numpy as np
 
 from bayesgui.formats.foreign.draft import Draft, Variable
@@ -11,6 +13,9 @@ from bayesgui.model.arrays import Floats
 from bayesgui.model.errors import UnknownName
 from bayesgui.model.phrasing import counted
 from bayesgui.model.progress import Progress
+
+# The JSON decoder converts numbers several times faster than numpy or float.
+_decode_rows = msgspec.json.Decoder(list[list[float]]).decode
 
 
 class KeyedRows:
@@ -39,28 +44,30 @@ class KeyedRows:
 
     def add_plain(self, text: str) -> bool:
         """Take many rows of the form `(a, b) 0.1, 0.9;` at once, or none if any is irregular."""
-        spaced = text.replace(",", " ").replace("(", " ( ").replace(")", " ) ").replace(";", " ; ")
-        words, parents = spaced.split(), len(self._parents)
-        width = parents + self._shape[-1] + 3
-        count = len(words) // width
-        marks = words[::width], words[parents + 1 :: width], words[width - 1 :: width]
-        if not count or marks != (["("] * count, [")"] * count, [";"] * count):
+        pieces = text.replace(")", ";").split(";")
+        count, width = len(pieces) // 2, len(self._parents) + 1
+        keys = "".join(pieces[::2]).replace("(", " ( ").replace(",", " ").split()
+        if not count or len(keys) != count * width or keys[::width] != ["("] * count:
             return False
-        indices = np.zeros(count, np.intp)
+        numbers = pieces[1::2]
+        if "," not in numbers[0]:
+            numbers = [",".join(row.split()) for row in numbers]
         try:
+            rows = _decode_rows(f"[[{'],['.join(numbers)}]]")
+            indices = [0] * count
             for column, parent in enumerate(self._parents, 1):
-                states = map(parent.indices.__getitem__, words[column::width])
-                indices = indices * len(parent.states) + np.fromiter(states, np.intp, count)
-            for column in range(parents + 3):
-                del words[width - 1 if column == 0 else 0 :: width - column]
-            # Tables repeat a few numbers many times, and looking one up is quicker than parsing it.
-            values = {word: float(word.replace("_", "?")) for word in set(words)}
-        except (KeyError, ValueError):
+                size, places = len(parent.states), parent.indices
+                pairs = zip(indices, keys[column::width], strict=True)
+                indices = [index * size + places[state] for index, state in pairs]
+        except (KeyError, msgspec.DecodeError):
             return False
-        if self._given[indices].any() or len(set(indices.tolist())) < count:
+        where, states = np.array(indices), self._shape[-1]
+        if len(rows) != count or set(map(len, rows)) != {states}:
             return False
-        rows = np.fromiter(map(values.__getitem__, words), np.float64, len(words))
-        self._rows[indices], self._given[indices] = rows.reshape(count, -1), True
+        if len(set(indices)) < count or self._given[where].any():
+            return False
+        values = np.fromiter(chain.from_iterable(rows), np.float64, count * states)
+        self._rows[where], self._given[where] = values.reshape(count, states), True
         return True
 
     def finish(self) -> None:

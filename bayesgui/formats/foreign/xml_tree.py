@@ -19,8 +19,7 @@ MAX_DEPTH = 100
 DECLARATION = '<?xml version="1.0" encoding="UTF-8"?>'
 
 # The text is decoded already, and JavaBayes writes a declaration that parsers refuse.
-_DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>", re.IGNORECASE)
-_AGRUM_COMMENT = re.compile(r"<!- [^<>]*->")
+_DECLARATION = re.compile(r"\s*<\?xml\s[^>]*>", re.IGNORECASE)
 
 
 @dataclass
@@ -91,8 +90,8 @@ class _Builder(ContentHandler):
 
 def read_xml(text: str, root: str, progress: Progress) -> Element:
     """An inline DTD is allowed, since real files have one. Entities are not."""
-    for pattern in (_DECLARATION, _AGRUM_COMMENT):
-        text = pattern.sub(lambda found: "\n" * found[0].count("\n"), text)
+    if declaration := _DECLARATION.match(text):
+        text = "\n" * declaration[0].count("\n") + text[declaration.end() :]
     parser = DefusedExpatParser(forbid_external=False)  # an external DTD is then passed over
     builder = _Builder(parser)
     parser.setContentHandler(builder)

@@ -25,6 +25,7 @@ _TYPES = {Kind.CHANCE: "nature", Kind.DECISION: "decision", Kind.UTILITY: "utili
 _KINDS = {name: kind for kind, name in _TYPES.items()} | dict.fromkeys(
     ("chance", "discrete", ""), Kind.CHANCE
 )
+_AGRUM_COMMENT = re.compile(r"<!- [^<>]*->")
 _WEKA_QUOTES = re.compile(r"'\\'(.+)\\''")
 
 
@@ -47,6 +48,9 @@ DIALECT = Dialect(
 def read(text: str, progress: Progress) -> Draft:
     draft = Draft(len(text))
     draft.styled = "<!--" in text
+    text, mended = _AGRUM_COMMENT.subn(lambda found: "\n" * found[0].count("\n"), text)
+    if mended:
+        draft.report("Comments that are not valid XML, as aGrUM writes them, were passed over.")
     network = read_xml(text, "bif", part(progress, 0, 2)).one("network")
     draft.name = network.optional("name").text
     for element in network.all("property"):

@@ -138,7 +138,7 @@ class _Reader:
     ) -> Definition:
         self.place = place
         sizes = tuple(len(parent.states) for parent in parents)
-        given = [n for n in (numbers.formula, numbers.table, numbers.noisy_max) if n is not None]
+        given = [n for n in (numbers.formula or numbers.table, numbers.noisy_max) if n is not None]
         if len(given) != (node.kind != Kind.DECISION):
             needs = (
                 "no numbers" if node.kind == Kind.DECISION else "one table, formula or noisy_max"
@@ -146,7 +146,7 @@ class _Reader:
             raise InvalidModel(f"{node.name} is a {node.kind} node, so it takes {needs}.")
         if numbers.cases is not None and (numbers.table is None or node.kind != Kind.CHANCE):
             raise InvalidModel(f"{node.name} has counts of cases, but no table of probabilities.")
-        if numbers.formula is not None:
+        if numbers.formula and numbers.table is None:
             from bayesgui.model.formulas import evaluate_formula
 
             self.place = (*place, "formula")
@@ -160,11 +160,11 @@ class _Reader:
         self.place = (*place, "table")
         values = self._table(numbers.table, node, sizes)
         if node.kind == Kind.UTILITY:
-            return Utilities(values[..., 0])
+            return Utilities(values[..., 0], formula=numbers.formula)
         cases = None if numbers.cases is None else np.array(numbers.cases)
         if cases is not None and cases.size == math.prod(sizes):
             cases = cases.reshape(sizes)
-        table = Table(values, cases=cases)
+        table = Table(values, formula=numbers.formula, cases=cases)
         if table.bad_row is not None and not self._bad_row:
             self._bad_row = (
                 *self.place,

@@ -37,9 +37,9 @@ class Noisy(Record):
 
 
 class Numbers(Record, kw_only=True):
-    """One of `formula`, `table` and `noisy_max`."""
+    """One of `formula`, `table` and `noisy_max`. A formula that is out of date has its table."""
 
-    formula: str | None = None
+    formula: str = ""
     table: Rows | None = None
     cases: list[float] | None = None
     noisy_max: Noisy | None = None

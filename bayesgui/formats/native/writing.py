@@ -12,9 +12,10 @@ from bayesgui.formats.native import records
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.definition import Definition
 from bayesgui.model.diagram import Diagram
-from bayesgui.model.errors import InvalidModel
+from bayesgui.model.errors import Error, InvalidModel
 from bayesgui.model.findings import Do, Evidence, Finding, Is, IsNot
-from bayesgui.model.node import Node
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node, Stage, first_steps
 from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.observations import GAP, Observations
 from bayesgui.model.progress import Progress, silent
@@ -36,7 +37,7 @@ def dumps(model: Model, progress: Progress = silent) -> bytes:
         records.VERSION,
         network.name,
         network.comment,
-        nodes=[_node(node, model.diagram) for node in network],
+        nodes=[_node(node, network, model.diagram) for node in network],
         notes=[records.Note(*note) for note in model.diagram.notes],
         evidence=_evidence(model.evidence),
         scenarios={name: _evidence(found) for name, found in model.scenarios.items()},
@@ -55,7 +56,8 @@ def dumps(model: Model, progress: Progress = silent) -> bytes:
     return bytes(data + b"\n")
 
 
-def _node(node: Node, diagram: Diagram) -> records.Node:
+def _node(node: Node, network: Network, diagram: Diagram) -> records.Node:
+    *starts, numbers = (_numbers(network, node, stage) for stage in node.stages)
     return records.Node(
         node.name,
         node.kind.value,
@@ -70,8 +72,8 @@ def _node(node: Node, diagram: Diagram) -> records.Node:
         node.weight,
         node.keyword and records.Keyword(*node.keyword),
         [records.Lagged(*link) if link.lag else link.name for link in node.links],
-        [records.Numbers(**_numbers(start)) for start in node.starts],
-        **_numbers(node.definition),
+        [records.Numbers(**start) for start in starts],
+        **numbers,
     )
 
 
@@ -79,8 +81,9 @@ def _edge(value: float) -> records.Edge:
     return value if math.isfinite(value) else "inf" if value > 0 else "-inf"
 
 
-def _numbers(definition: Definition) -> dict[str, Any]:
+def _numbers(network: Network, node: Node, stage: Stage) -> dict[str, Any]:
     """Tables stay arrays until they are laid out, a piece at a time."""
+    definition = stage.definition
     if isinstance(definition, NoisyMax):
         pairs = zip(definition.off, definition.causes, strict=True)
         causes = [records.Cause(off, rows.tolist()) for off, rows in pairs]
@@ -88,12 +91,25 @@ def _numbers(definition: Definition) -> dict[str, Any]:
         return {"noisy_max": noisy}
     if not isinstance(definition, Numbers):
         return {}
-    if definition.formula:
+    if definition.formula and _recomputed(network, node, stage, definition.formula) == definition:
         return {"formula": definition.formula}
-    if not isinstance(definition, Table):
-        return {"table": definition.table.reshape(-1, 1)}
-    cases = None if definition.cases is None else definition.cases.ravel().tolist()
-    return {"table": definition.table.reshape(-1, definition.shape[-1]), "cases": cases}
+    cases = definition.cases if isinstance(definition, Table) else None
+    return {
+        "formula": definition.formula,
+        "table": definition.table.reshape(-1, len(node.states) or 1),
+        "cases": None if cases is None else cases.ravel().tolist(),
+    }
+
+
+def _recomputed(network: Network, node: Node, stage: Stage, formula: str) -> Definition | None:
+    """What opening the file would give. Text alone must never be all that is left of a table."""
+    from bayesgui.model.formulas import evaluate_formula
+
+    staged = node.with_definitions([stage.definition] * len(first_steps(stage.links)), stage.links)
+    try:
+        return evaluate_formula(formula, staged, [network[link.name] for link in stage.links])
+    except Error:
+        return None
 
 
 def _evidence(evidence: Evidence) -> dict[str, str | records.Finding]:

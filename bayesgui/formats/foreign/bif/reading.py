@@ -7,17 +7,25 @@ from bayesgui.formats.foreign.keyed_rows import KeyedRows
 from bayesgui.formats.foreign.passage import AT_ONCE, Passage, Refusal, as_count, shown
 from bayesgui.formats.foreign.properties import read_network_property, read_node_property
 from bayesgui.formats.foreign.scanner import C_COMMENT, STRING, Scanner, unquoted, words
+from bayesgui.model.definition import Definition
 from bayesgui.model.progress import Progress
 
 _KEYWORD = re.compile(r"\s*([A-Za-z]*)")
 _TYPE = re.compile(r"\s*discrete\s*(?:\[([^\]]*)\])?\s*=?\s*", re.IGNORECASE)
 _FAMILY = re.compile(rf'{STRING}|\||[^"|]+', re.DOTALL)
 _NEXT_PROPERTY = re.compile(rf"({STRING})|\n\s*+property\s", re.DOTALL)
+_PLAIN_BLOCK = re.compile(
+    r"(\s*+)(?:variable ([\w.-]++) \{\s*+type discrete ?\[ ?(\d++) ?\] \{([\w., -]++)\};\s*+\}"
+    r"|probability \(([\w.,| -]++)\) \{)"
+)
+"""How programs write most blocks. Taking these in one step makes large files open much sooner."""
 
 
 def read(text: str, progress: Progress) -> Draft:
     draft, scanner = Draft(len(text)), Scanner(text, C_COMMENT, "/", progress)
     _Reader(draft, scanner).read()
+    if not (draft.name or draft.variables):
+        raise Refusal("The file holds no network.")
     draft.styled |= scanner.saw_comment
     return draft
 
@@ -25,10 +33,14 @@ def read(text: str, progress: Progress) -> Draft:
 class _Reader:
     def __init__(self, draft: Draft, scanner: Scanner) -> None:
         self.draft, self.scanner = draft, scanner
+        self._tables: dict[object, Definition] = {}
+        """By their text and states, since pedigrees and time slices repeat a few many times."""
 
     def read(self) -> None:
         scanner, postponed = self.scanner, []
         while True:
+            if self._plain_block():
+                continue
             head, stop = scanner.until("{};")
             keyword, rest = _keyword(head)
             if not head.text.strip() and stop in ("", ";"):
@@ -47,13 +59,33 @@ class _Reader:
                 variable = self.draft.add(unquoted(rest.text), rest.line)
                 for text in self._declarations(variable):
                     read_node_property(self.draft, variable, text)
-            elif all(name in self.draft.variables for name in self._family(rest)):
-                self._probability(rest)
+            elif self._are_declared(family := self._family(rest)):
+                self._probability(family, rest.line)
             else:
                 postponed.append((rest, scanner.place, scanner.line))
                 scanner.through("}", shown(head.text), "{")
         for rest, scanner.place, scanner.line in postponed:
-            self._probability(rest)
+            self._probability(self._family(rest), rest.line)
+
+    def _plain_block(self) -> bool:
+        """Read the next block if it is a plain one with nothing wrong in its head."""
+        scanner = self.scanner
+        match = _PLAIN_BLOCK.match(scanner.text, scanner.place)
+        if not match:
+            return False
+        blank, name, count, states, family = match.groups()
+        line, names = scanner.line + blank.count("\n"), re.findall(r"[^ ,|]+", states or family)
+        if not (str(len(names)) == count if name else names and self._are_declared(names)):
+            return False
+        scanner.move_to(match.end())
+        if name:
+            self.draft.add(name, line).states = names
+        else:
+            self._probability(names, line)
+        return True
+
+    def _are_declared(self, names: list[str]) -> bool:
+        return all(map(self.draft.variables.__contains__, names))
 
     def _declarations(self, variable: Variable | None) -> list[str]:
         """Read a block's states, and return its properties."""
@@ -106,21 +138,35 @@ class _Reader:
         if not names:
             raise head.refusal("A probability block needs the name of its node.")
         phrases = _phrases(text)
-        return phrases if all(name in self.draft.variables for name in phrases) else names
+        return phrases if self._are_declared(phrases) else names
 
-    def _probability(self, head: Passage) -> None:
-        draft, scanner, line = self.draft, self.scanner, head.line
-        name, *parents = self._family(head)
-        variable, inside = draft.find(name, line), f"the table of {name}"
+    def _probability(self, family: list[str], line: int) -> None:
+        draft, scanner = self.draft, self.scanner
+        variable = draft.find(family[0], line)
         if variable.definition is not None:
-            raise head.refusal(f"{name} has a table already.")
-        draft.link(variable, parents, line)
+            raise Refusal(f"{variable.name} has a table already.", line)
+        draft.link(variable, family[1:], line)
+        start = scanner.place
+        end = scanner.text.find("}", start, start + AT_ONCE) + 1
+        key = scanner.text[start:end], *(tuple(draft.variables[name].states) for name in family)
+        if key in self._tables:
+            variable.definition = self._tables[key]
+            scanner.move_to(end)
+            return
+        reports = draft.report_count
+        self._table(variable, line)
+        if variable.definition and scanner.place == end and draft.report_count == reports:
+            self._tables[key] = variable.definition
+
+    def _table(self, variable: Variable, line: int) -> None:
+        draft, scanner, name, parents = self.draft, self.scanner, variable.name, variable.links
+        inside = f"the table of {name}"
         rows = KeyedRows(draft, variable, line) if parents else None
         irregular_until, keyed = 0, False
         while True:
             if rows and scanner.place >= irregular_until:
                 start, end = scanner.place, self._end_of_rows()
-                if rows.add_plain(scanner.text[start:end]):
+                if end > start and rows.add_plain(scanner.text[start:end]):
                     scanner.move_to(end)
                     keyed = True
                     continue
@@ -142,7 +188,7 @@ class _Reader:
                 keyed = True
             elif rows and not keyword and rest.text.startswith("(") and ")" in rest.text:
                 key, _, numbers = rest.text[1:].rpartition(")")
-                if ";" not in key and re.search(r"\)[\s\d.,eE+-]*\d[\s,]*\n\s*\(", key):
+                if re.search(r"\)[\s\d.,eE+-]*\d[\s,]*\n\s*\(", key):
                     raise rest.refusal(f"A row of {name} lacks its “;”.")
                 rows.add(_names(key, len(parents)), Passage(numbers, rest.line), scanner.report)
                 keyed = True

@@ -60,9 +60,6 @@ def read(text: str, progress: Progress) -> Draft:
     seen: set[str] = set()
     for index, block in enumerate(potentials):
         _potential(draft, block, seen, part(part(progress, 1, 2), index, len(potentials)))
-    for variable in draft.variables.values():
-        if variable.definition is None and variable.kind != Kind.DECISION:
-            draft.leave_blank(variable)
     if not y_down:
         _turn_over(draft)
     return draft
@@ -115,6 +112,8 @@ def _potential(draft: Draft, block: Block, seen: set[str], progress: Progress) -
             "it to manual and save again.",
             block.line,
         )
+    else:
+        draft.leave_blank(variable)
     _leave_out_rest(draft, block)
 
 

@@ -19,9 +19,13 @@ _KEYWORDS = (
 _BLOCKS = {Kind.CHANCE: "node", Kind.DECISION: "decision", Kind.UTILITY: "utility"}
 
 
+def _unescaped(text: str) -> str:
+    """Not every reader of NET knows of escapes in strings."""
+    return text.replace('"', "'").replace("\\", "/")
+
+
 def _in_string(name: str) -> str:
-    """Hugin's strings have no escapes."""
-    return free_text(name).replace('"', "'").replace("\\", "/")
+    return _unescaped(free_text(name))
 
 
 DIALECT = Dialect(
@@ -34,6 +38,7 @@ DIALECT = Dialect(
     node_name=identifiers(_KEYWORDS),
     state_name=_in_string,
     network_name=_in_string,
+    text=_unescaped,
 )
 
 

@@ -119,7 +119,8 @@ def _describe(draft: Draft, variable: Variable, block: Block) -> None:
         )
     elif not variable.states:
         draft.numbered_states(variable, count or 0)
-    if finding := block.text("evidence"):
+    state, value = block.text("evidence"), block.text("value")
+    if finding := state or value:
         index = state_index(variable, finding)
         variable.observed = finding if index is None else variable.states[index]
 

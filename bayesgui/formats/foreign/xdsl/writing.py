@@ -23,6 +23,7 @@ DIALECT = Dialect(
     ~(Feature.FINDINGS | Feature.SPANS | Feature.CASES),
     node_name=_IDENTIFIER,
     state_name=_IDENTIFIER,
+    text=lambda typed: typed.replace("\\n", "/n"),  # it would come back as a line end
     holds_noisy=lambda noisy: noisy.ranking == tuple(reversed(range(len(noisy.ranking)))),
 )
 
