@@ -1,3 +1,4 @@
+import gc
 import os
 import threading
 
@@ -27,3 +28,37 @@ def run(capsys):
         return status, *capsys.readouterr()
 
     return run_command
+
+
+@pytest.fixture
+def new_user(qapp, qtbot, tmp_path, monkeypatch):
+    """Open a window with settings of its own. Arguments go to `Window`."""
+    from PySide6.QtCore import QEvent, QSettings
+
+    from bayesgui.ui.state import recovery
+    from bayesgui.ui.widgets.theme import theme
+    from bayesgui.ui.window import Window
+    from tests.driver import User
+
+    QSettings.setPath(
+        QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(tmp_path / "config")
+    )
+    monkeypatch.setattr(recovery, "recovery_folder", lambda: tmp_path / "recovery")
+    monkeypatch.chdir(tmp_path)
+    gc.disable()  # as in the application: Qt objects must be freed on this thread
+    yield lambda *arguments, **options: User(Window(*arguments, **options))
+    while popup := qapp.activePopupWidget():
+        popup.close()
+    for window in list(Window.all_open):
+        window.files.may_discard = lambda: True
+        window.close()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    qapp.clipboard().clear()
+    theme.apply("light")
+    gc.collect(0)
+    gc.enable()
+
+
+@pytest.fixture
+def user(new_user):
+    return new_user()

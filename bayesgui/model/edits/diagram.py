@@ -12,6 +12,23 @@ def move(model: Model, positions: Mapping[str, Point]) -> Model:
     return _redrawn(model, positions={**model.diagram.positions, **positions})
 
 
+def shift(model: Model, names: Iterable[str], notes: Iterable[int], dx: float, dy: float) -> Model:
+    """Move cards, and notes by their index, all by the same amount."""
+
+    def shifted(point: Point) -> Point:
+        return Point(point.x + dx, point.y + dy)
+
+    diagram, moving = model.diagram, set(notes)
+    return _redrawn(
+        model,
+        positions={**diagram.positions, **{n: shifted(diagram.positions[n]) for n in names}},
+        notes=tuple(
+            note._replace(position=shifted(note.position)) if index in moving else note
+            for index, note in enumerate(diagram.notes)
+        ),
+    )
+
+
 def set_colour(model: Model, names: Collection[str], colour: str | None) -> Model:
     colours = {name: old for name, old in model.diagram.colours.items() if name not in names}
     return _redrawn(model, colours=colours | (dict.fromkeys(names, colour) if colour else {}))

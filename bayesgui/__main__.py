@@ -1,0 +1,5 @@
+import sys
+
+from bayesgui.cli.main import main
+
+sys.exit(main())

@@ -1,0 +1,36 @@
+"""Cutting a fragment out of a model, and adding one to it."""
+
+from collections.abc import Collection
+from dataclasses import replace
+
+from bayesgui.model.diagram import Diagram
+from bayesgui.model.edits.arcs import Prior
+from bayesgui.model.edits.nodes import remove_nodes, rename_nodes
+from bayesgui.model.phrasing import fresh_name
+from bayesgui.model.snapshot import Model
+
+
+def fragment(model: Model, names: Collection[str], notes: Collection[int], prior: Prior) -> Model:
+    """These nodes with their tables and inner arcs. Parents left behind are averaged out."""
+    kept_notes = tuple(note for i, note in enumerate(model.diagram.notes) if i in notes)
+    whole = Model(model.network, replace(model.diagram, notes=kept_notes))
+    return remove_nodes(whole, model.network.names - set(names), prior)
+
+
+def paste(model: Model, piece: Model) -> Model:
+    """The piece's nodes and notes come after the model's own, renamed where a name is taken."""
+    taken, new_names = {*model.network.names, *piece.network.names}, {}
+    for name in piece.network.names:
+        if name in model.network:
+            new_names[name] = fresh_name(name, taken)
+            taken.add(new_names[name])
+    piece = rename_nodes(piece, new_names)
+    ours, theirs = model.diagram, piece.diagram
+    diagram = Diagram(
+        {**ours.positions, **theirs.positions},
+        {**ours.colours, **theirs.colours},
+        ours.collapsed | theirs.collapsed,
+        ours.notes + theirs.notes,
+    )
+    network = model.network.with_nodes([*model.network, *piece.network])
+    return replace(model, network=network, diagram=diagram)

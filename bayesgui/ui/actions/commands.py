@@ -1,0 +1,120 @@
+"""Turning the records into Qt's actions and menus, and keeping those up to date."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QWidget
+
+from bayesgui.ui.actions.records import Action, Entry, Menu
+from bayesgui.ui.widgets.controls import literal, tooltip
+from bayesgui.ui.widgets.fields import finish_typing
+from bayesgui.ui.widgets.icons import icon, swatch
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+
+class Commands(QObject):
+    def __init__(self, window: "Window", menus: Sequence[Menu]) -> None:
+        super().__init__(window)
+        self._window = window
+        self.paths = {action: path for menu in menus for path, action in menu.fixed_actions()}
+        self.qt = {action: self._make(action, self) for action in self.paths}
+        for action, qt_action in self.qt.items():
+            (window.canvas if action.on_canvas else window).addAction(qt_action)
+        for menu in menus:
+            window.menuBar().addMenu(self._menu(menu, window.menuBar()))
+
+    def refresh(self) -> None:
+        for action, qt_action in self.qt.items():
+            self._update(action, qt_action)
+
+    def recolour(self) -> None:
+        for action, qt_action in self.qt.items():
+            _set_icon(action, qt_action)
+
+    def run(self, action: Action) -> None:
+        finish_typing(self._window)
+        if self._window.canvas.gesture:
+            self._window.canvas.cancel()
+        if action.enabled is None or action.enabled(self._window):
+            action.run(self._window)
+        self.refresh()
+
+    def pop_up(self, entries: Iterable[Entry], at: QPoint) -> None:
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._fill(menu, entries)
+        menu.popup(at)
+
+    def _menu(self, record: Menu, parent: QWidget) -> QMenu:
+        menu = QMenu(record.title, parent)
+        if callable(record.entries):
+            menu.aboutToShow.connect(lambda: self._fill(menu, record.entries_for(self._window)))
+        else:
+            self._fill(menu, record.entries)
+            menu.aboutToShow.connect(self.refresh)
+        return menu
+
+    def _fill(self, menu: QMenu, entries: Iterable[Entry]) -> None:
+        menu.clear()
+        for entry in entries:
+            if entry is None:
+                menu.addSeparator()
+            elif isinstance(entry, Menu):
+                menu.addMenu(self._menu(entry, menu))
+            else:
+                qt_action = self.qt.get(entry) or self._update(entry, self._make(entry, menu))
+                menu.addAction(qt_action)
+
+    def _make(self, action: Action, parent: QObject) -> QAction:
+        qt_action = QAction(literal(action.text), parent)
+        qt_action.setCheckable(action.checked is not None)
+        qt_action.setShortcuts(shortcuts(action))
+        qt_action.setShortcutVisibleInContextMenu(True)
+        if action.on_canvas:
+            qt_action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        if action.short is not None:
+            qt_action.setIconText(action.short)
+        keys = f" ({key_names(action)})" if qt_action.shortcuts() else ""
+        qt_action.setToolTip(tooltip((action.tip or action.text) + keys))
+        _set_icon(action, qt_action)
+        qt_action.triggered.connect(partial(self._triggered, action))
+        return qt_action
+
+    def _triggered(self, action: Action, checked: bool = False) -> None:
+        self.run(action)
+
+    def _update(self, action: Action, qt_action: QAction) -> QAction:
+        if action.enabled:
+            qt_action.setEnabled(bool(action.enabled(self._window)))
+        if action.checked:
+            qt_action.setChecked(bool(action.checked(self._window)))
+        if action.wording:
+            qt_action.setText(literal(action.wording(self._window)[:70]))
+        return qt_action
+
+
+def shortcuts(action: Action) -> list[QKeySequence]:
+    sequences = [
+        sequence
+        for key in action.keys
+        for sequence in (
+            [QKeySequence(key)] if isinstance(key, str) else QKeySequence.keyBindings(key)
+        )
+    ]
+    return list({sequence.toString(): sequence for sequence in sequences}.values())
+
+
+def key_names(action: Action) -> str:
+    return "".join(
+        s.toString(QKeySequence.SequenceFormat.NativeText) for s in shortcuts(action)[:1]
+    )
+
+
+def _set_icon(action: Action, qt_action: QAction) -> None:
+    if action.icon:
+        qt_action.setIcon(swatch(action.icon) if action.icon[0] == "#" else icon(action.icon))

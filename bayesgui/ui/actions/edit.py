@@ -1,0 +1,227 @@
+"""The Edit menu."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QMimeData, QPointF
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QApplication
+
+from bayesgui.formats import native
+from bayesgui.model.edits import clipboard
+from bayesgui.model.edits.diagram import set_colour, shift
+from bayesgui.model.errors import Error
+from bayesgui.model.layout.placing import Side, align, complete, distribute
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.actions.records import Action, Menu, has_selection, nodes_selected
+from bayesgui.ui.canvas.scene import Scene
+from bayesgui.ui.state import editing
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+Key = QKeySequence.StandardKey
+MIME_TYPE = "application/x-bayesnet+json"
+_COLOURS = {
+    "Red": "#e5484d",
+    "Orange": "#f2802b",
+    "Yellow": "#e8cb22",
+    "Green": "#3fb26b",
+    "Teal": "#1fb0b8",
+    "Blue": "#4f86e8",
+    "Purple": "#9a67e0",
+}
+
+
+def _selected_piece(window: "Window") -> Model:
+    session, selection = window.session, window.session.selection
+    return clipboard.fragment(session.model, selection.nodes, selection.notes, session.prior)
+
+
+def _copy(window: "Window") -> None:
+    if _can_copy(window):
+        piece, data = _selected_piece(window), QMimeData()
+        data.setData(MIME_TYPE, native.dumps(piece))
+        data.setText("\n".join([*piece.network.names, *(n.text for n in piece.diagram.notes)]))
+        QApplication.clipboard().setMimeData(data)
+
+
+def _cut(window: "Window") -> None:
+    if _can_copy(window):
+        _copy(window)
+        editing.delete_selection(window.session, "Cut")
+
+
+def _paste(window: "Window") -> None:
+    data = QApplication.clipboard().mimeData()
+    if not data or not data.hasFormat(MIME_TYPE):
+        window.session.tell("The clipboard holds no nodes or notes.")
+        return
+    try:
+        piece = complete(native.loads(bytes(data.data(MIME_TYPE).data()), "The clipboard"))
+    except Error as error:
+        window.session.report(error)
+    else:
+        _insert(window, "Paste", piece)
+
+
+def _insert(window: "Window", label: str, piece: Model) -> None:
+    """Where the piece was if that is in view, else in the middle; never exactly on a card."""
+    session, canvas, bounds = window.session, window.canvas, Scene(piece).bounds
+    offset = (
+        QPointF()
+        if canvas.visible.intersects(bounds)
+        else canvas.visible.center() - bounds.center()
+    )
+    dx, dy = round(offset.x()), round(offset.y())
+    before = session.model
+    taken = {*before.diagram.positions.values(), *(note.position for note in before.diagram.notes)}
+    points = [*piece.diagram.positions.values(), *(note.position for note in piece.diagram.notes)]
+    while any((x + dx, y + dy) in taken for x, y in points):
+        dx, dy = dx + 30, dy + 30
+    piece = shift(piece, piece.network.names, range(len(piece.diagram.notes)), dx, dy)
+    if session.edit(label, lambda model: clipboard.paste(model, piece)):
+        after = session.model
+        new_notes = range(len(before.diagram.notes), len(after.diagram.notes))
+        session.selection.set([*list(after.network.names)[len(before.network) :], *new_notes])
+
+
+def _select_all(window: "Window") -> None:
+    model = window.session.model
+    window.session.selection.set([*model.network.names, *range(len(model.diagram.notes))])
+
+
+def _rename(window: "Window") -> None:
+    (item,) = window.session.selection.items
+    if isinstance(item, str):
+        window.canvas.typing.rename(item)
+    elif isinstance(item, int):
+        window.canvas.typing.edit_note(item)
+
+
+def _can_copy(window: "Window") -> bool:
+    return bool(window.session.selection.nodes or window.session.selection.notes)
+
+
+def _where_typing(method: str, on_canvas: Callable[["Window"], None], window: "Window") -> None:
+    """From the menu, the command goes to the text field or the table that has the keyboard."""
+    getattr(window.focusWidget(), method, partial(on_canvas, window))()
+
+
+def _on_selected(label: str, edit: Callable[..., Model], option: object, window: "Window") -> None:
+    names = window.session.selection.nodes
+    window.session.edit(label, lambda model: edit(model, names, option))
+
+
+def _history(verb: str, label: str) -> str:
+    return f"{verb} {label[:1].lower()}{label[1:]}".strip()
+
+
+UNDO = Action(
+    "Undo",
+    lambda w: w.session.document.history.undo(),
+    (Key.Undo,),
+    lambda w: w.session.document.history.canUndo(),
+    icon="undo",
+    short="",
+    wording=lambda w: _history("Undo", w.session.document.history.undoText()),
+)
+REDO = Action(
+    "Redo",
+    lambda w: w.session.document.history.redo(),
+    (Key.Redo, "Ctrl+Y", "Ctrl+Shift+Z"),
+    lambda w: w.session.document.history.canRedo(),
+    icon="redo",
+    short="",
+    wording=lambda w: _history("Redo", w.session.document.history.redoText()),
+)
+CUT = Action("Cut", partial(_where_typing, "cut", _cut), (Key.Cut,), on_canvas=True)
+COPY = Action("Copy", partial(_where_typing, "copy", _copy), (Key.Copy,), on_canvas=True)
+PASTE = Action("Paste", partial(_where_typing, "paste", _paste), (Key.Paste,), on_canvas=True)
+DUPLICATE = Action(
+    "Duplicate",
+    lambda w: _insert(w, "Duplicate", _selected_piece(w)),
+    ("Ctrl+D",),
+    _can_copy,
+    on_canvas=True,
+)
+DELETE = Action(
+    "Delete",
+    lambda w: editing.delete_selection(w.session),
+    ("Del", "Backspace"),
+    has_selection,
+    on_canvas=True,
+)
+SELECT_ALL = Action(
+    "Select all", partial(_where_typing, "selectAll", _select_all), (Key.SelectAll,), on_canvas=True
+)
+RENAME = Action(
+    "Rename",
+    _rename,
+    ("F2",),
+    lambda w: len(w.session.selection.items) == 1 and _can_copy(w),
+    on_canvas=True,
+    wording=lambda w: "Edit note" if w.session.selection.notes else "Rename",
+)
+FIND = Action("Find a node or command", lambda w: w.finder.begin(), ("Ctrl+K", Key.Find))
+
+_SIDES: dict[str, Side] = {
+    "Left": "left",
+    "In a column": "column",
+    "Right": "right",
+    "Top": "top",
+    "In a row": "row",
+    "Bottom": "bottom",
+}
+ALIGN = Menu(
+    "Align",
+    (
+        *(
+            Action(text, partial(_on_selected, "Align", align, side), enabled=nodes_selected(2))
+            for text, side in _SIDES.items()
+        ),
+        None,
+        *(
+            Action(
+                text,
+                partial(_on_selected, "Distribute", distribute, across),
+                enabled=nodes_selected(3),
+            )
+            for text, across in (("Distribute across", True), ("Distribute down", False))
+        ),
+    ),
+)
+COLOUR = Menu(
+    "Colour",
+    tuple(
+        Action(
+            text,
+            partial(_on_selected, "Change colour", set_colour, value),
+            enabled=nodes_selected(1),
+            icon=value or "",
+        )
+        for text, value in {"None": None, **_COLOURS}.items()
+    ),
+)
+
+MENU = Menu(
+    "&Edit",
+    (
+        UNDO,
+        REDO,
+        None,
+        CUT,
+        COPY,
+        PASTE,
+        DUPLICATE,
+        DELETE,
+        None,
+        SELECT_ALL,
+        FIND,
+        None,
+        RENAME,
+        COLOUR,
+        ALIGN,
+    ),
+)

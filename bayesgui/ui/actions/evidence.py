@@ -1,0 +1,107 @@
+"""The Evidence menu, and the menu of a state's row."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bayesgui.model.edits import evidence, observations
+from bayesgui.model.findings import Do, Is, IsNot, Likelihood
+from bayesgui.model.node import Node
+from bayesgui.model.snapshot import Model
+from bayesgui.model.typing_numbers import parse_number, write_number
+from bayesgui.ui.actions.records import Action, Entry, Menu
+from bayesgui.ui.state import editing
+from bayesgui.ui.widgets.dialogs import ask_values
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+
+def state_entries(node: Node, index: int, window: "Window") -> Iterator[Entry]:
+    session, name, state = window.session, node.name, node.states[index]
+    found = session.live.evidence.get(name)
+
+    def exclude(_: "Window") -> None:
+        session.edit(
+            f"Change what {node.label} is not", lambda m: evidence.toggle_excluded(m, name, state)
+        )
+
+    def intervene(_: "Window") -> None:
+        label = f"{'Retract' if found == Do(state) else 'Set'} {Do(state).describe(node.label)}"
+        session.edit(label, lambda model: evidence.toggle(model, name, Do(state)))
+
+    yield Action(
+        f"Observe {state[:40]}",
+        lambda _: editing.observe(session, name, index),
+        checked=lambda _: found == Is(state),
+    )
+    if not session.model.network.is_temporal:
+        yield Action(
+            "Is not this",
+            exclude,
+            checked=lambda _: isinstance(found, IsNot) and state in found.states,
+        )
+        yield Action(
+            "Likelihood…",
+            partial(_ask_likelihood, node),
+            checked=lambda _: isinstance(found, Likelihood),
+        )
+        yield Action("Set by intervention (do)", intervene, checked=lambda _: found == Do(state))
+
+
+def _ask_likelihood(node: Node, window: "Window") -> None:
+    found = window.session.model.evidence.get(node.name)
+    values = found.values if isinstance(found, Likelihood) else [1] * len(node.states)
+    finding = ask_values(
+        window,
+        "Likelihood",
+        f"How likely is what you saw, if {node.label} is in each state? These numbers multiply "
+        "the belief, so only their ratios matter.",
+        list(zip(node.states, map(write_number, values), strict=True)),
+        lambda texts: Likelihood([parse_number(text) for text in texts]),
+    )
+    if finding:
+        window.session.edit(
+            f"Give {node.label} a likelihood", lambda m: evidence.enter(m, node.name, finding)
+        )
+
+
+def _selected_states(window: "Window") -> Iterator[Entry]:
+    node = window.session.selection.node
+    if node is None or not node.states:
+        yield Action("Select one node first", lambda _: None, enabled=lambda _: False)
+        return
+    for index, state in enumerate(node.states):
+        yield Menu(state.replace("&", "&&"), partial(state_entries, node, index))
+
+
+def _observed_selection(window: "Window") -> list[str]:
+    found = window.session.live.evidence
+    return [name for name in window.session.selection.nodes if name in found]
+
+
+def _cleared(model: Model) -> Model:
+    return observations.clear(model) if model.network.is_temporal else replace(model, evidence={})
+
+
+def _has_evidence(window: "Window") -> bool:
+    model = window.session.model
+    return bool(model.observations.tracks if model.network.is_temporal else model.evidence)
+
+
+STATES = Menu("State of the selected node", _selected_states)
+RETRACT = Action(
+    "Retract",
+    lambda w: editing.retract(w.session, _observed_selection(w)),
+    ("0",),
+    _observed_selection,
+    on_canvas=True,
+)
+CLEAR = Action(
+    "Clear evidence",
+    lambda w: w.session.edit("Clear evidence", _cleared),
+    ("Ctrl+R",),
+    _has_evidence,
+    tip="Retract every finding",
+)

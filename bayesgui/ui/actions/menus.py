@@ -1,0 +1,83 @@
+"""Where each action appears: the menu bar, the toolbar and the canvas's context menu."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bayesgui.model.definition import Kind
+from bayesgui.ui.actions import edit, evidence, file, help, network, view
+from bayesgui.ui.actions.records import Action, Entry, Menu
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+MENUS = (
+    Menu(
+        "&File",
+        (
+            Menu("New", (file.NEW, None, file.NEW_WINDOW)),
+            file.OPEN,
+            file.RECENT,
+            file.EXAMPLES,
+            None,
+            file.SAVE,
+            file.SAVE_AS,
+            None,
+            file.CLOSE,
+            file.QUIT,
+        ),
+    ),
+    edit.MENU,
+    view.MENU,
+    Menu(
+        "&Network",
+        (*network.ADDING, None, network.EDIT_TABLE, None, network.ARRANGE, network.METHOD),
+    ),
+    Menu("Ev&idence", (evidence.STATES, evidence.RETRACT, evidence.CLEAR)),
+    help.MENU,
+)
+
+TOOLBAR = (
+    file.OPEN,
+    file.SAVE,
+    None,
+    edit.UNDO,
+    edit.REDO,
+    None,
+    *network.TOOLS,
+    None,
+    network.ARRANGE,
+    view.FIT,
+    None,
+    evidence.CLEAR,
+)
+
+
+def context_entries(window: "Window") -> Iterator[Entry]:
+    session, canvas = window.session, window.canvas
+    selection = session.selection
+    if canvas.pointed_state:
+        name, index = canvas.pointed_state
+        yield from evidence.state_entries(session.model.network[name], index, window)
+        yield from (evidence.RETRACT, None)
+    if selection.node:
+        yield from (network.EDIT_TABLE, edit.RENAME, network.ADD_CHILD)
+    elif selection.nodes:
+        yield from (network.CONNECT, edit.ALIGN)
+    elif selection.notes:
+        yield edit.RENAME
+    if selection.nodes:
+        yield from (edit.COLOUR, view.COLLAPSE, None)
+    if selection.nodes or selection.notes:
+        yield from (edit.CUT, edit.COPY, edit.DUPLICATE)
+    if selection.items:
+        yield edit.DELETE
+        return
+    for text, kind in (
+        ("node", Kind.CHANCE),
+        ("decision", Kind.DECISION),
+        ("utility", Kind.UTILITY),
+    ):
+        yield Action(f"Add {text} here", partial(network.add_node, kind, at=canvas.pointer))
+    yield Action("Add note here", partial(network.add_note, at=canvas.pointer))
+    yield from (None, edit.PASTE, edit.SELECT_ALL, None, network.ARRANGE, view.FIT)

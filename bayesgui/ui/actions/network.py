@@ -1,0 +1,125 @@
+"""The Network menu: tools, and building by keyboard."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QPointF
+
+from bayesgui.model.definition import Kind
+from bayesgui.model.diagram import Point
+from bayesgui.model.edits.nodes import blank_node
+from bayesgui.model.layout.cards import card_height
+from bayesgui.model.layout.layers import LAYER_GAP
+from bayesgui.model.layout.placing import arrange
+from bayesgui.model.layout.space import Space
+from bayesgui.model.network import Arc
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.actions.records import Action, Menu, has_nodes, nodes_selected, one_node
+from bayesgui.ui.canvas.canvas import Tool
+from bayesgui.ui.panels.requests import OpenCell
+from bayesgui.ui.state import editing
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+
+def _tool(tool: Tool, key: str, tip: str) -> Action:
+    def choose(window: "Window") -> None:
+        window.canvas.set_tool(tool)
+        window.canvas.setFocus()
+
+    text = tool.value.capitalize()
+    return Action(
+        text,
+        choose,
+        (key,),
+        checked=lambda w: w.canvas.tool == tool,
+        icon=tool.value,
+        tip=tip,
+        on_canvas=True,
+    )
+
+
+def _free_place(window: "Window", near: QPointF) -> QPointF:
+    height = card_height(blank_node("any"))
+    return QPointF(*Space.of(window.session.model).place_card(Point(near.x(), near.y()), height))
+
+
+def add_node(kind: Kind, window: "Window", at: QPointF | None = None) -> None:
+    middle = window.canvas.visible.center() - QPointF(0, 40)
+    window.canvas.typing.new_node(_free_place(window, middle) if at is None else at, kind)
+
+
+def add_note(window: "Window", at: QPointF | None = None) -> None:
+    window.canvas.typing.new_note(
+        _free_place(window, window.canvas.visible.center()) if at is None else at
+    )
+
+
+def _add_child(window: "Window") -> None:
+    (parent,) = window.session.selection.nodes
+    below = window.canvas.scene.cards[parent].handle + QPointF(0, LAYER_GAP + 14)
+    window.canvas.typing.new_node(_free_place(window, below), parent=parent)
+
+
+def _connect(window: "Window") -> None:
+    *parents, child = window.session.selection.nodes
+    editing.add_arcs(window.session, [Arc(parent, child) for parent in parents])
+
+
+def _edit_table(window: "Window") -> None:
+    window.session.show_panel("Table", OpenCell(window.session.selection.nodes[0]))
+
+
+def _arrange(window: "Window") -> None:
+    session, before = window.session, window.session.model
+
+    def done(arranged: Model) -> None:
+        if session.model is not before:
+            _arrange(window)
+        elif session.edit("Arrange", lambda _: arranged):
+            window.canvas.fit()
+
+    window.job.start("Arranging", partial(arrange, before), done)
+
+
+def _method(text: str, method: str) -> Action:
+    return Action(
+        text,
+        lambda w: w.session.live.set_method(method),
+        checked=lambda w: w.session.live.method == method,
+    )
+
+
+TOOLS = (
+    _tool(Tool.SELECT, "V", "Select, move and observe"),
+    _tool(Tool.CHANCE, "C", "Click to add a chance node"),
+    _tool(Tool.DECISION, "D", "Click to add a decision"),
+    _tool(Tool.UTILITY, "U", "Click to add a utility"),
+    _tool(Tool.ARC, "A", "Drag from a parent to its child"),
+    _tool(Tool.NOTE, "T", "Click to add a note"),
+)
+ADD_CHILD = Action(
+    "Add child",
+    _add_child,
+    ("Shift+N",),
+    lambda w: (n := w.session.selection.node) and n.states,
+    on_canvas=True,
+)
+CONNECT = Action("Add arcs into the last selected node", _connect, ("Ctrl+L",), nodes_selected(2))
+EDIT_TABLE = Action("Edit table", _edit_table, ("Return", "Enter"), one_node, on_canvas=True)
+ARRANGE = Action(
+    "Arrange", _arrange, ("Ctrl+Shift+A",), has_nodes, tip="Lay the network out in layers"
+)
+ADDING = (
+    Action("Add node", partial(add_node, Kind.CHANCE), ("N",), on_canvas=True),
+    ADD_CHILD,
+    Action("Add decision", partial(add_node, Kind.DECISION), ("Shift+D",), on_canvas=True),
+    Action("Add utility", partial(add_node, Kind.UTILITY), ("Shift+U",), on_canvas=True),
+    Action("Add note", add_note, ("Shift+T",), on_canvas=True),
+    CONNECT,
+    Menu("Tool", TOOLS),
+)
+METHOD = Menu(
+    "Inference method", (_method("Junction tree", "exact"), _method("Enumeration", "enumeration"))
+)

@@ -1,0 +1,69 @@
+"""What an action and a menu are."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QKeySequence
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+Test = Callable[["Window"], object]
+
+
+@dataclass(frozen=True, eq=False)
+class Action:
+    text: str
+    run: Callable[["Window"], object]
+    keys: tuple[str | QKeySequence.StandardKey, ...] = ()
+    enabled: Test | None = None
+    checked: Test | None = None
+    icon: str = ""
+    """The name of an icon, or a colour as #rrggbb."""
+    short: str | None = None
+    """Its text on the toolbar, if that differs."""
+    tip: str = ""
+    on_canvas: bool = False
+    """Its keys work only while the canvas has the keyboard, since they mean something elsewhere."""
+    wording: Callable[["Window"], str] | None = None
+    """Its text, if that changes."""
+
+
+@dataclass(frozen=True, eq=False)
+class Menu:
+    """Its entries are fixed, or else made each time that it opens. None is a separator."""
+
+    title: str
+    entries: "tuple[Entry, ...] | Callable[[Window], Iterable[Entry]]"
+
+    def entries_for(self, window: "Window") -> "Iterable[Entry]":
+        return self.entries(window) if callable(self.entries) else self.entries
+
+    def fixed_actions(self, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], Action]]:
+        """Each with the titles of the menus that lead to it."""
+        path = (*path, self.title.replace("&", ""))
+        for entry in () if callable(self.entries) else self.entries:
+            if isinstance(entry, Menu):
+                yield from entry.fixed_actions(path)
+            elif entry:
+                yield path, entry
+
+
+Entry = Action | Menu | None
+
+
+def has_nodes(window: "Window") -> bool:
+    return len(window.session.model.network) > 0
+
+
+def has_selection(window: "Window") -> bool:
+    return bool(window.session.selection.items)
+
+
+def one_node(window: "Window") -> bool:
+    return window.session.selection.node is not None
+
+
+def nodes_selected(least: int) -> Test:
+    return lambda window: len(window.session.selection.nodes) >= least

@@ -1,0 +1,74 @@
+"""The process around the windows: start-up, garbage collection and unexpected errors."""
+
+import gc
+import signal
+import sys
+import traceback
+from collections.abc import Callable
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QObject, QTimer, QtMsgType, qInstallMessageHandler
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+
+from bayesgui.model.resources import RESOURCES
+from bayesgui.ui.widgets.messages import Message
+from bayesgui.ui.widgets.theme import theme
+from bayesgui.ui.window import Window
+
+SWITCH_INTERVAL = 0.0002
+"""Each call from Qt into Python waits this long for a busy job. The default makes 5 ms of it."""
+
+
+def run(path: Path | None, on_no_display: Callable[[], None]) -> None:
+    qInstallMessageHandler(
+        lambda kind, *_: on_no_display() if kind == QtMsgType.QtFatalMsg else None
+    )
+    application = QApplication(["bayesgui"])
+    qInstallMessageHandler(None)
+    prepare(application)
+    sys.excepthook = show_unexpected
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    window = Window()
+    window.show()
+    if path:
+        window.open_path(path)
+    window.files.offer_recovery()
+    gc.freeze()
+    application.exec()
+
+
+def prepare(application: QApplication) -> None:
+    application.setDesktopFileName("bayesgui")
+    application.setWindowIcon(QIcon(str(RESOURCES / "icons" / "bayesgui.svg")))
+    application.styleHints().colorSchemeChanged.connect(lambda: theme.apply(theme.choice))
+    sys.setswitchinterval(SWITCH_INTERVAL)
+    _collect_garbage_on(application)
+
+
+def show_unexpected(
+    kind: type[BaseException], error: BaseException, trace: TracebackType | None
+) -> None:
+    """An exception in a slot reaches only this. Snapshots are immutable, so no work is lost."""
+    sys.__excepthook__(kind, error, trace)
+    windows = sorted(Window.all_open, key=Window.isActiveWindow)
+    text = f"Something unexpected went wrong ({kind.__name__}). Your model is unharmed."
+    for window in windows[-1:]:
+        window.session.tell(
+            Message(text, "danger", details="".join(traceback.format_exception(error)))
+        )
+
+
+def _collect_garbage_on(owner: QObject) -> None:
+    """A collection that starts on a job's thread can free a Qt object there, which crashes."""
+
+    def collect() -> None:
+        young, middle, old = gc.get_count()
+        if young > 2000:
+            gc.collect(2 if old > 50 else 1 if middle > 10 else 0)
+
+    gc.disable()
+    timer = QTimer(owner, interval=250)
+    timer.timeout.connect(collect)
+    timer.start()

@@ -1,0 +1,180 @@
+"""Painting one card, with the origin at its top left corner."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from bayesgui.model.definition import Kind
+from bayesgui.model.layout.cards import PADDING, ROW_HEIGHT, TITLE_HEIGHT, WIDTH
+from bayesgui.ui.canvas.faces import Face
+from bayesgui.ui.canvas.geometry import HISTOGRAM, MARGIN, ROWS_TOP, Card, font, metrics
+from bayesgui.ui.widgets.icons import drawing
+from bayesgui.ui.widgets.theme import colour, mix
+
+_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine
+_RIGHT = _LEFT | Qt.AlignmentFlag.AlignRight
+_CENTRE = _LEFT | Qt.AlignmentFlag.AlignHCenter
+_NO_PEN = Qt.PenStyle.NoPen
+_POINT = 9
+"""How far the ends of a utility node's hexagon stick out."""
+
+
+class Inks(NamedTuple):
+    border: QColor
+    title: QColor
+
+
+def inks(kind: Kind, role: str, tint: str | None) -> Inks:
+    """`role` is the colour of the node's finding, if it has one."""
+    role = role or ("" if kind == Kind.CHANCE else kind.value)
+    border, title = (
+        (colour(role), colour(f"{role}_soft")) if role else map(colour, ("border", "card_title"))
+    )
+    if tint:
+        title = mix(colour("card"), QColor(tint), 0.36)
+        border = border if role else mix(border, QColor(tint), 0.6)
+    return Inks(border, title)
+
+
+@lru_cache(maxsize=256)
+def outline(kind: Kind, height: float) -> QPainterPath:
+    """Rounded for chance, square for a decision, and a hexagon for a utility."""
+    path = QPainterPath()
+    if kind == Kind.UTILITY:
+        xs = (0, _POINT, WIDTH - _POINT, WIDTH, WIDTH - _POINT, _POINT)
+        ys = (height / 2, 0, 0, height / 2, height, height)
+        path.addPolygon(QPolygonF(list(map(QPointF, xs, ys))))
+        path.closeSubpath()
+    else:
+        radius = 9 if kind == Kind.CHANCE else 0
+        path.addRoundedRect(QRectF(0, 0, WIDTH, height), radius, radius)
+    return path
+
+
+@lru_cache(maxsize=256)
+def _title_area(kind: Kind, height: float) -> QPainterPath:
+    band = QPainterPath()
+    band.addRect(QRectF(-1, -1, WIDTH + 2, TITLE_HEIGHT + 1))
+    return outline(kind, height).intersected(band)
+
+
+@lru_cache(maxsize=8192)
+def elided(text: str, width: float, pixels: int = 12, bold: bool = False) -> str:
+    return metrics(pixels, bold).elidedText(text, Qt.TextElideMode.ElideRight, width + 0.5)
+
+
+def paint_card(painter: QPainter, card: Card, face: Face) -> None:
+    kind, height = card.node.kind, card.rect.height()
+    border, title = inks(kind, face.role, card.tint)
+    painter.fillPath(outline(kind, height), colour("card"))
+    painter.fillPath(_title_area(kind, height), title)
+    painter.strokePath(outline(kind, height), QPen(border, 1.2))
+    _paint_title(painter, card, face)
+    if card.collapsed:
+        return
+    painter.setFont(font(12))
+    if card.is_histogram:
+        _paint_histogram(painter, card, face)
+    elif card.node.states:
+        _paint_rows(painter, card, face)
+    if face.footer:
+        room = QRectF(MARGIN, height - PADDING - ROW_HEIGHT, WIDTH - 2 * MARGIN, ROW_HEIGHT)
+        painter.setPen(colour("text" if kind == Kind.UTILITY else "muted"))
+        painter.drawText(room, _CENTRE, elided(face.footer, room.width()))
+
+
+def _paint_title(painter: QPainter, card: Card, face: Face) -> None:
+    inset = MARGIN + _POINT * (card.node.kind == Kind.UTILITY)
+    room = QRectF(inset, 0, WIDTH - 2 * inset, TITLE_HEIGHT)
+    for badge in face.badges:
+        ink = colour("evidence_text" if face.role == "evidence" else face.role or "muted")
+        drawing(badge, ink.name()).render(painter, QRectF(room.right() - 12, 6, 15, 15))
+        room.setRight(room.right() - 17)
+    aside = elided(face.aside, room.width() / 2)
+    width = room.width() - (metrics(12).horizontalAdvance(aside) + 5 if aside else 0)
+    text = elided(card.node.label, width, 13, True)
+    painter.setFont(font(13, True))
+    painter.setPen(colour("text"))
+    painter.drawText(room, _LEFT, text)
+    if aside:
+        painter.setFont(font(12))
+        painter.setPen(colour("muted"))
+        room.setLeft(room.left() + metrics(13, True).horizontalAdvance(text) + 5)
+        painter.drawText(room, _LEFT, aside)
+
+
+def _paint_rows(painter: QPainter, card: Card, face: Face) -> None:
+    states, advance = card.node.states, metrics(12).horizontalAdvance
+    starred = 14 * bool(face.starred)
+    number_width = max(44, *map(advance, face.texts)) + 4
+    label_width = min(76 - starred, max(34, *map(advance, states)))
+    left = MARGIN + label_width + starred + 7
+    length = max(8, WIDTH - MARGIN - number_width - left)
+    for index, state in enumerate(states):
+        top = ROWS_TOP + index * ROW_HEIGHT
+        line = QRectF(MARGIN, top, WIDTH - 2 * MARGIN, ROW_HEIGHT)
+        painter.setPen(_NO_PEN)
+        if index == face.hovered:
+            painter.setBrush(colour("accent", 0.1))
+            painter.drawRoundedRect(line.adjusted(-6, 0, 6, 0), 5, 5)
+        painter.setBrush(colour("track"))
+        painter.drawRoundedRect(QRectF(left, top + 4, length, 12), 3, 3)
+        if (filled := face.bars[index] * length) > 0.2:
+            painter.setBrush(colour(face.bar_role))
+            painter.drawRoundedRect(QRectF(left, top + 4, filled, 12), 3, 3)
+        if face.ticks:
+            painter.fillRect(
+                QRectF(left + face.ticks[index] * length - 0.7, top + 2, 1.4, 16), colour("tick")
+            )
+        if index in face.starred:
+            star = QRectF(left - 18, top + 3, 14, 14)
+            drawing("star", colour("decision").name()).render(painter, star)
+        painter.setPen(colour("disabled" if index in face.struck else "text"))
+        text = elided(state, label_width)
+        painter.drawText(line, _LEFT, text)
+        if index in face.struck:
+            painter.drawLine(QPointF(MARGIN, top + 11), QPointF(MARGIN + advance(text), top + 11))
+        painter.drawText(line, _RIGHT, face.texts[index])
+
+
+def _paint_histogram(painter: QPainter, card: Card, face: Face) -> None:
+    scale = HISTOGRAM.height() / max(1e-9, *face.bars, *face.ticks)
+    painter.fillRect(QRectF(MARGIN, HISTOGRAM.bottom(), HISTOGRAM.width(), 1), colour("border"))
+    for index, value in enumerate(face.bars):
+        column = card.state_rect(index)
+        if index == face.hovered:
+            painter.fillRect(column, colour("accent", 0.14))
+        gap = min(1, column.width() / 8)
+        bar = column.adjusted(gap, column.height() - value * scale, -gap, 0)
+        painter.fillRect(bar, colour("decision" if index in face.starred else face.bar_role))
+        if face.ticks and face.ticks[index]:
+            top = column.bottom() - face.ticks[index] * scale
+            painter.fillRect(QRectF(bar.left(), top - 0.6, bar.width(), 1.2), colour("tick"))
+    tallest = max(range(len(face.bars)), key=face.bars.__getitem__)
+    named = face.hovered if face.hovered is not None else min(face.starred, default=tallest)
+    line = QRectF(MARGIN, HISTOGRAM.bottom() + 2, HISTOGRAM.width(), ROW_HEIGHT)
+    state = "★ " * (named in face.starred) + card.node.states[named]
+    painter.setPen(colour("text"))
+    painter.drawText(line, _LEFT, elided(state, line.width() - 56))
+    painter.drawText(line, _RIGHT, face.texts[named])
+
+
+def paint_title_only(painter: QPainter, card: Card, role: str) -> None:
+    """For a distant view: the title, as large as the card allows."""
+    kind, height = card.node.kind, card.rect.height()
+    border, title = inks(kind, role, card.tint)
+    painter.fillPath(outline(kind, height), title)
+    painter.strokePath(outline(kind, height), QPen(border, 2.5))
+    room, text = QRectF(8, 0, WIDTH - 16, height), card.node.label[:80]
+    flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+    sizes = (
+        size
+        for size in (30, 25, 21, 18)
+        if room.contains(metrics(size, True).boundingRect(room, flags, text))
+    )
+    size = next(sizes, 0)
+    painter.setFont(font(size or 18, True))
+    painter.setPen(colour("text"))
+    painter.drawText(room, flags, text if size else elided(text, room.width(), 18, True))

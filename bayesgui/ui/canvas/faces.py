@@ -1,0 +1,125 @@
+"""What a card says: its bars, numbers and badges, worked out apart from how they are drawn."""
+
+import math
+from typing import NamedTuple
+
+from bayesgui.analysis.readings import Reading, Status
+from bayesgui.model.definition import Kind
+from bayesgui.model.findings import Do, Is, IsNot
+from bayesgui.model.layout.cards import has_numbers
+from bayesgui.model.node import Node
+from bayesgui.model.phrasing import percents
+from bayesgui.model.typing_numbers import write_number
+from bayesgui.ui.canvas.look import FINDING_LOOKS, Look
+
+NO_NUMBER = "–"
+WAITING = "…"
+
+
+class Face(NamedTuple):
+    """Hashable, so that a painted card can be kept for as long as its face is the same."""
+
+    role: str
+    badges: tuple[str, ...]
+    aside: str
+    """Quiet words after the title."""
+    bars: tuple[float, ...]
+    bar_role: str
+    texts: tuple[str, ...]
+    ticks: tuple[float, ...]
+    starred: frozenset[int]
+    struck: frozenset[int]
+    hovered: int | None
+    footer: str
+
+
+def role_of(name: str, look: Look) -> str:
+    finding = look.evidence.get(name)
+    return FINDING_LOOKS[type(finding)][1] if finding else ""
+
+
+def face_of(node: Node, collapsed: bool, look: Look) -> Face:
+    reading, name = look.reading, node.name
+    finding, role = look.evidence.get(name), role_of(name, look)
+    current = reading.status != Status.COMPUTING
+    settled = finding.state if isinstance(finding, Is | Do) else None
+    bars, texts = _bars_and_texts(node, reading, settled)
+    prior = reading.priors.get(name) if current and look.evidence and not settled else None
+    starred = set(reading.best.get(name, ()) if current else ())
+    if look.highlight.marks.get(name) in node.states:
+        starred.add(node.index(look.highlight.marks[name]))
+
+    aside = "" if reading.step is None or node.constant else f"at step {reading.step + 1:,}"
+    if collapsed and node.states and (settled or (current and name in reading.beliefs)):
+        top = min(starred, default=bars.index(max(bars)))
+        aside = settled or f"{node.states[top]} {texts[top]}"
+    plain_role = "decision" if node.kind == Kind.DECISION else "bar"
+    return Face(
+        role=role,
+        badges=((FINDING_LOOKS[type(finding)][0],) if finding else ())
+        + ("constant",) * node.constant,
+        aside=aside,
+        bars=bars,
+        bar_role=role if settled else plain_role if current else "disabled",
+        texts=texts,
+        ticks=() if prior is None else tuple(prior.tolist()),
+        starred=frozenset(starred),
+        struck=frozenset(map(node.index, finding.states if isinstance(finding, IsNot) else ())),
+        hovered=look.hovered[1] if look.hovered and look.hovered[0] == name else None,
+        footer=_footer(node, reading) if current else "",
+    )
+
+
+def tip_of(node: Node, state: int | None, reading: Reading) -> str:
+    """A state with all its digits, or the node's full name and comment."""
+    if state is None:
+        return "\n".join(filter(None, [node.title, node.name, node.comment[:600]]))
+    lines, name = [f"{node.label} = {node.states[state]}"], node.name
+    if reading.status != Status.COMPUTING:
+        if name in reading.option_values:
+            lines.append(f"Expected utility {reading.option_values[name][state]:.12g}")
+            lines.append(reading.remarks[name])
+        if name in reading.errors:
+            error = reading.errors[name][state]
+            lines.append(f"About {reading.beliefs[name][state]:.3g} ± {error:.1g}, by sampling")
+        elif name in reading.beliefs:
+            lines.append(f"Probability {write_number(reading.beliefs[name][state], digits=15)}")
+        if name in reading.priors and reading.priors is not reading.beliefs:
+            lines.append(f"Without evidence {write_number(reading.priors[name][state], digits=15)}")
+    return "\n".join(lines)
+
+
+def _bars_and_texts(
+    node: Node, reading: Reading, settled: str | None
+) -> tuple[tuple[float, ...], tuple[str, ...]]:
+    count, belief = len(node.states), reading.beliefs.get(node.name)
+    if belief is None or len(belief) != count:
+        bars, texts = [0.0] * count, [NO_NUMBER] * count
+    else:
+        bars = belief.tolist()
+        texts = percents(bars)
+    if reading.status == Status.COMPUTING:
+        texts = [WAITING] * count
+    elif node.name in reading.option_values:
+        texts = [_amount(value) for value in reading.option_values[node.name]]
+    elif node.name in reading.errors and not settled:
+        texts = [f"≈{100 * value:.0f}%" for value in bars]
+    if settled:
+        bars = [float(state == settled) for state in node.states]
+    return tuple(bars), tuple(texts)
+
+
+def _footer(node: Node, reading: Reading) -> str:
+    if node.kind == Kind.UTILITY:
+        expected = reading.utilities.get(node.name)
+        weight = "" if node.weight == 1 else f"  × {node.weight:g}"
+        return NO_NUMBER if expected is None else f"Expected {_amount(expected)}{weight}"
+    found = reading.moments_of(node) if has_numbers(node) else None
+    about = "≈ " * bool(reading.errors)
+    return f"mean {about}{_amount(found.mean)}   sd {found.deviation:.3g}" if found else ""
+
+
+def _amount(value: float) -> str:
+    if not math.isfinite(value):
+        return NO_NUMBER
+    return (f"{value:,.0f}" if 1e4 <= abs(value) < 1e9 else f"{value + 0:.4g}").replace("-", "−")

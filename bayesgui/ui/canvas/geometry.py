@@ -1,0 +1,172 @@
+"""The shapes of cards, arcs and notes, in scene coordinates."""
+
+import math
+from functools import cache
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QFont, QFontMetricsF, QPolygonF
+
+from bayesgui.model.diagram import Note, Point
+from bayesgui.model.layout.cards import (
+    HISTOGRAM_ROWS,
+    MOST_ROWS,
+    PADDING,
+    ROW_HEIGHT,
+    TITLE_HEIGHT,
+    WIDTH,
+    card_box,
+    card_height,
+)
+from bayesgui.model.network import Arc
+from bayesgui.model.node import Node
+
+MARGIN = 10
+ROWS_TOP = TITLE_HEIGHT + PADDING
+HISTOGRAM = QRectF(MARGIN, ROWS_TOP + 3, WIDTH - 2 * MARGIN, (HISTOGRAM_ROWS - 1) * ROW_HEIGHT - 5)
+NOTE_PADDING = 10
+NOTE_TEXT = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignTop
+_ARC_GAP = 3
+_CURVE_POINTS = 24
+
+
+@cache
+def font(pixels: int, bold: bool = False) -> QFont:
+    """The system font at a size in scene units, unhinted so that it scales evenly."""
+    result = QFont()
+    result.setPixelSize(pixels)
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    result.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)
+    return result
+
+
+@cache
+def metrics(pixels: int, bold: bool = False) -> QFontMetricsF:
+    return QFontMetricsF(font(pixels, bold))
+
+
+class Card:
+    def __init__(self, node: Node, position: Point, collapsed: bool, tint: str | None) -> None:
+        self.node, self.position, self.collapsed, self.tint = node, position, collapsed, tint
+        self.rect = QRectF(*card_box(position, card_height(node, collapsed)))
+        self.bounds = self.rect.adjusted(-8, -26, 8, 8)
+
+    def shows(self, node: Node, position: Point, collapsed: bool, tint: str | None) -> bool:
+        return self.node is node and (self.position, self.collapsed, self.tint) == (
+            position,
+            collapsed,
+            tint,
+        )
+
+    @property
+    def is_histogram(self) -> bool:
+        return len(self.node.states) > MOST_ROWS
+
+    @property
+    def title_rect(self) -> QRectF:
+        return QRectF(self.rect.left(), self.rect.top(), WIDTH, TITLE_HEIGHT)
+
+    @property
+    def handle(self) -> QPointF:
+        """Where the drag for a new arc begins."""
+        return QPointF(self.position.x, self.rect.bottom())
+
+    def state_rect(self, index: int) -> QRectF:
+        """A state's row, or its column of the histogram, from the card's top left corner."""
+        if not self.is_histogram:
+            return QRectF(0, ROWS_TOP + index * ROW_HEIGHT, WIDTH, ROW_HEIGHT)
+        width = HISTOGRAM.width() / len(self.node.states)
+        return QRectF(MARGIN + index * width, HISTOGRAM.top(), width, HISTOGRAM.height())
+
+    def state_at(self, point: QPointF) -> int | None:
+        local, count = point - self.rect.topLeft(), len(self.node.states)
+        if self.collapsed or not self.rect.contains(point):
+            return None
+        if self.is_histogram:
+            inside = HISTOGRAM.contains(local)
+            index = (local.x() - MARGIN) / HISTOGRAM.width() * count if inside else -1
+        else:
+            index = (local.y() - ROWS_TOP) / ROW_HEIGHT
+        return int(index) if 0 <= index < count else None
+
+
+class Wire:
+    """An arc as a line of points: straight within a step, curved through time."""
+
+    def __init__(self, arc: Arc, start: Card, end: Card) -> None:
+        self.arc, self.start, self.end = arc, start, end
+        if start is end:
+            self.points = _loop(start.rect, arc.lag)
+        elif arc.lag:
+            self.points = _bow(start.rect, end.rect, arc.lag)
+        else:
+            self.points = straight(start.rect, end.rect)
+        self.line = QLineF(self.points[0], self.points[-1])
+        self.head = arrowhead(self.points[-2], self.points[-1])
+        self.bounds = QPolygonF(self.points).boundingRect().adjusted(-26, -12, 26, 12)
+
+    @property
+    def middle(self) -> QPointF:
+        return self.points[len(self.points) // 2] if self.arc.lag else self.line.center()
+
+    def distance(self, point: QPointF) -> float:
+        return min(map(_distance, [point] * len(self.points), self.points, self.points[1:]))
+
+
+class Sticker:
+    """A note."""
+
+    def __init__(self, note: Note) -> None:
+        self.note = note
+        room = QRectF(0, 0, max(10, note.width - 2 * NOTE_PADDING), 1e6)
+        height = metrics(13).boundingRect(room, NOTE_TEXT, note.text or " ").height()
+        self.rect = QRectF(*note.position, note.width, height + 2 * NOTE_PADDING)
+
+
+def straight(start: QRectF, end: QRectF) -> list[QPointF]:
+    return [_edge(start, end.center()), _edge(end, start.center())]
+
+
+def arrowhead(before: QPointF, tip: QPointF) -> QPolygonF:
+    angle = math.atan2(tip.y() - before.y(), tip.x() - before.x())
+    along, across = (
+        QPointF(math.cos(angle), math.sin(angle)),
+        QPointF(-math.sin(angle), math.cos(angle)),
+    )
+    base = tip - along * 11
+    return QPolygonF([tip, base + across * 5, base - across * 5])
+
+
+def _edge(rect: QRectF, towards: QPointF) -> QPointF:
+    """Where the line from the centre leaves the rectangle, and a little beyond."""
+    centre = rect.center()
+    dx, dy = towards.x() - centre.x(), towards.y() - centre.y()
+    reach = max(abs(dx) / (rect.width() / 2 + _ARC_GAP), abs(dy) / (rect.height() / 2 + _ARC_GAP))
+    return QPointF(centre.x() + dx / reach, centre.y() + dy / reach) if reach else centre
+
+
+def _loop(rect: QRectF, lag: int) -> list[QPointF]:
+    size = 1 + math.log2(lag) * 0.55
+    x, y, half = rect.center().x(), rect.top() - _ARC_GAP, min(80, 28 * size)
+    left, right = QPointF(x - half, y), QPointF(x + half, y)
+    return _bezier(left, left + QPointF(-26, -70 * size), right + QPointF(26, -70 * size), right)
+
+
+def _bow(start: QRectF, end: QRectF, lag: int) -> list[QPointF]:
+    chord = QLineF(start.center(), end.center())
+    side = QPointF(chord.dy(), -chord.dx()) / max(1, chord.length())
+    control = chord.center() + side * (80 + 50 * math.log2(lag))
+    first, last = _edge(start, control), _edge(end, control)
+    return _bezier(first, (first + control * 2) / 3, (last + control * 2) / 3, last)
+
+
+def _bezier(a: QPointF, b: QPointF, c: QPointF, d: QPointF) -> list[QPointF]:
+    ts = (step / _CURVE_POINTS for step in range(_CURVE_POINTS + 1))
+    return [
+        a * (1 - t) ** 3 + b * 3 * t * (1 - t) ** 2 + c * 3 * t * t * (1 - t) + d * t**3 for t in ts
+    ]
+
+
+def _distance(point: QPointF, start: QPointF, end: QPointF) -> float:
+    along = end - start
+    t = QPointF.dotProduct(point - start, along) / max(1e-9, QPointF.dotProduct(along, along))
+    return QLineF(point, start + along * min(1, max(0, t))).length()

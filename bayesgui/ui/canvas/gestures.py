@@ -1,0 +1,205 @@
+"""One object for each thing that a press of the mouse can turn into."""
+
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from bayesgui.model.edits import arcs
+from bayesgui.model.edits.diagram import change_notes, shift
+from bayesgui.model.errors import Cycle, Error
+from bayesgui.model.network import Arc
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.canvas.geometry import Card, arrowhead, straight
+from bayesgui.ui.canvas.scene_painter import paint_arrow
+from bayesgui.ui.state import editing
+from bayesgui.ui.state.selection import Item
+from bayesgui.ui.widgets.theme import colour
+
+if TYPE_CHECKING:
+    from bayesgui.ui.canvas.canvas import Canvas
+
+DRAG_DISTANCE = 5
+SNAP_DISTANCE = 5
+
+
+class Gesture:
+    """Points are in the scene. Nothing reaches the document before `finish`."""
+
+    refused: Collection[Item] = ()
+    """What to show in red."""
+
+    def __init__(self, canvas: "Canvas", start: QPointF) -> None:
+        self.canvas, self.session = canvas, canvas.session
+        self.start = self.point = start
+        self.dragging = False
+
+    def pointer_moved(self, point: QPointF) -> None:
+        self.point = point
+        self.dragging |= QLineF(self.start, point).length() * self.canvas.zoom >= DRAG_DISTANCE
+        if self.dragging:
+            self.drag()
+
+    def drag(self) -> None: ...
+
+    def finish(self) -> None: ...
+
+    def cancel(self) -> None: ...
+
+    def paint(self, painter: QPainter) -> None: ...
+
+
+class Pan(Gesture):
+    def __init__(self, canvas: "Canvas", start: QPointF) -> None:
+        super().__init__(canvas, start)
+        self._origin = canvas.origin
+        canvas.setCursor(Qt.CursorShape.ClosedHandCursor)
+
+    def drag(self) -> None:
+        self.canvas.pan_by((self.point - self.start) * self.canvas.zoom)
+
+    def cancel(self) -> None:
+        self.canvas.look_at(self.canvas.zoom, self._origin)
+
+
+class RubberBand(Gesture):
+    def __init__(self, canvas: "Canvas", start: QPointF, extend: bool) -> None:
+        super().__init__(canvas, start)
+        self._before = list(self.session.selection.items)
+        self._kept = self._before if extend else []
+        self.session.selection.set(self._kept)
+
+    def drag(self) -> None:
+        self.session.selection.set([*self._kept, *self.canvas.scene.items_in(self._rect())])
+
+    def cancel(self) -> None:
+        self.session.selection.set(self._before)
+
+    def paint(self, painter: QPainter) -> None:
+        painter.setPen(QPen(colour("accent"), 0))
+        painter.setBrush(colour("accent", 0.08))
+        painter.drawRect(self._rect())
+
+    def _rect(self) -> QRectF:
+        return QRectF(self.start, self.point).normalized()
+
+
+class Move(Gesture):
+    """A press on a card or a note: a drag moves the selection, and anything less is a click."""
+
+    def __init__(
+        self, canvas: "Canvas", start: QPointF, item: Item, click: Callable[[], object]
+    ) -> None:
+        super().__init__(canvas, start)
+        self._item, self._click = item, click
+        selection = self.session.selection
+        if item not in selection.items:
+            selection.set([item])
+        seen = canvas.visible.intersects
+        cards = canvas.scene.cards
+        self._anchors = [
+            c.position for n, c in cards.items() if n not in selection.items and seen(c.rect)
+        ]
+        self._offset = [0.0, 0.0]
+
+    def drag(self) -> None:
+        moved = self.point - self.start
+        self._offset = [
+            self._snapped(round(d), axis) for axis, d in enumerate((moved.x(), moved.y()))
+        ]
+        self.canvas.preview(self._moved(self.session.model))
+
+    def finish(self) -> None:
+        if self.dragging:
+            self.session.edit(f"Move {editing.describe_selection(self.session)}", self._moved)
+        else:
+            self.session.selection.set([self._item])
+            self._click()
+
+    def _moved(self, model: Model) -> Model:
+        selection = self.session.selection
+        return shift(model, selection.nodes, selection.notes, *self._offset)
+
+    def _snapped(self, distance: float, axis: int) -> float:
+        """A card that comes close to the row or column of another lines up with it."""
+        if not isinstance(self._item, str) or not self._anchors:
+            return distance
+        start = self.session.model.diagram.positions[self._item][axis]
+        nearest = min(
+            (anchor[axis] - start for anchor in self._anchors), key=lambda d: abs(d - distance)
+        )
+        return nearest if abs(nearest - distance) * self.canvas.zoom <= SNAP_DISTANCE else distance
+
+
+class ResizeNote(Gesture):
+    def __init__(self, canvas: "Canvas", start: QPointF, index: int) -> None:
+        super().__init__(canvas, start)
+        self._index = index
+
+    def drag(self) -> None:
+        self.canvas.preview(self._resized(self.session.model))
+
+    def finish(self) -> None:
+        if self.dragging:
+            self.session.edit("Resize note", self._resized)
+
+    def _resized(self, model: Model) -> Model:
+        note = model.diagram.notes[self._index]
+        width = max(80, round(self.point.x() - note.position.x))
+        return change_notes(model, {self._index: note._replace(width=width)})
+
+
+class DrawArc(Gesture):
+    """Dropped on a card it makes an arc, on its own card a time arc, and elsewhere a child."""
+
+    def __init__(self, canvas: "Canvas", start: QPointF, source: Card) -> None:
+        super().__init__(canvas, start)
+        self._source = source
+        self._target: Card | None = source
+        self._left_source = False
+        self._problem: Error | None = None
+
+    def drag(self) -> None:
+        target = self.canvas.scene.card_at(self.point)
+        self._left_source |= not self._source.rect.adjusted(-8, -8, 8, 8).contains(self.point)
+        if target is self._target:
+            return
+        self._target, self._problem, self.refused = target, None, ()
+        if target and (target is not self._source or self._left_source):
+            try:
+                arcs.check_arc(self.session.model.network, self._arc(target))
+            except Error as error:
+                self._problem, self.refused = error, [target.node.name]
+                if isinstance(error, Cycle):
+                    self.refused = {
+                        *error.nodes,
+                        *map(Arc, error.nodes, [*error.nodes[1:], error.nodes[0]]),
+                    }
+        self.canvas.explain(self._problem)
+
+    def finish(self) -> None:
+        if not self._left_source and self._target in (None, self._source):
+            self.session.selection.set([self._source.node.name])
+        elif self._target:
+            editing.add_arcs(self.session, [self._arc(self._target)])
+        else:
+            self.canvas.typing.new_node(self.point, parent=self._source.node.name)
+
+    def paint(self, painter: QPainter) -> None:
+        if not self.dragging:
+            return
+        ink = colour("danger" if self._problem else "accent")
+        over_other = self._target and self._target is not self._source
+        end = self._target.rect if self._target and over_other else QRectF(self.point, self.point)
+        points = (
+            straight(self._source.rect, end) if over_other else [self._source.handle, self.point]
+        )
+        paint_arrow(painter, points, arrowhead(*points), QPen(ink, 2, Qt.PenStyle.DashLine))
+        if self._target and self._left_source and not self._problem:
+            painter.setPen(QPen(ink, 2))
+            painter.setBrush(colour("accent", 0.08))
+            painter.drawRoundedRect(self._target.rect, 9, 9)
+
+    def _arc(self, target: Card) -> Arc:
+        return Arc(self._source.node.name, target.node.name, int(target is self._source))

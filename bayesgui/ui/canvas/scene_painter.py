@@ -1,0 +1,165 @@
+"""Painting a whole scene, for the window and for pictures."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from bayesgui.model.definition import Kind
+from bayesgui.model.findings import Do
+from bayesgui.ui.canvas.card_painter import elided, inks, outline, paint_card
+from bayesgui.ui.canvas.faces import face_of, role_of
+from bayesgui.ui.canvas.geometry import NOTE_PADDING, NOTE_TEXT, Card, Sticker, Wire, font, metrics
+from bayesgui.ui.canvas.look import READABLE_ZOOM, Look
+from bayesgui.ui.canvas.scene import Scene
+from bayesgui.ui.widgets.theme import colour
+
+BLOCKS_BELOW_ZOOM = 0.16
+"""Further out even a title cannot be read, and cards are plain blocks."""
+_MANY_ARCS = 120
+"""Past this, arcs are hairlines, which Qt draws ten times as fast."""
+
+CardsPainter = Callable[[QPainter, Sequence[Card], Look], None]
+
+
+def paint_as_vectors(painter: QPainter, cards: Sequence[Card], look: Look) -> None:
+    for card in cards:
+        painter.save()
+        painter.translate(card.rect.topLeft())
+        paint_card(painter, card, face_of(card.node, card.collapsed, look))
+        painter.restore()
+
+
+def paint_scene(
+    painter: QPainter,
+    scene: Scene,
+    look: Look,
+    visible: QRectF,
+    paint_cards: CardsPainter = paint_as_vectors,
+) -> None:
+    """The painter is in scene coordinates."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    sees = visible.intersects
+    for index, sticker in enumerate(scene.stickers):
+        if sees(sticker.rect):
+            _paint_note(painter, sticker, index in look.selected, look.zoom)
+    _paint_wires(painter, [wire for wire in scene.wires.values() if sees(wire.bounds)], look)
+    cards = [card for card in scene.cards.values() if sees(card.bounds)]
+    if look.zoom < BLOCKS_BELOW_ZOOM:
+        _paint_blocks(painter, cards, look)
+        return
+    _paint_rings(
+        painter,
+        (c for c in cards if c.node.name in look.highlight.nodes),
+        colour("accent", 0.3),
+        11,
+    )
+    paint_cards(painter, cards, look)
+    for card in cards:
+        if card.node.name in look.highlight.faded:
+            painter.fillRect(card.rect.adjusted(-1, -1, 1, 1), colour("canvas", 0.62))
+        if (tag := look.highlight.tags.get(card.node.name)) and look.zoom >= READABLE_ZOOM:
+            _paint_pill(painter, QPointF(card.position.x, card.rect.top() - 12), tag, "accent")
+    width = max(2, 1.5 / look.zoom)
+    for chosen, role in ((look.selected, "accent"), (look.refused, "danger")):
+        _paint_rings(painter, (c for c in cards if c.node.name in chosen), colour(role), width)
+
+
+def paint_arrow(painter: QPainter, points: Sequence[QPointF], head: QPolygonF, pen: QPen) -> None:
+    painter.setPen(pen)
+    # The line stops inside the head, so that its square end does not blunt the tip.
+    painter.drawPolyline(
+        [*points[:-1], (head.at(0) + head.at(1) + head.at(2)) / 3]
+        if len(points) == 2
+        else points[:-1]
+    )
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(pen.color())
+    painter.drawConvexPolygon(head)
+
+
+def _paint_wires(painter: QPainter, wires: Sequence[Wire], look: Look) -> None:
+    crowded = len(wires) > _MANY_ARCS
+    groups: dict[tuple[int, str, float, Qt.PenStyle], list[Wire]] = defaultdict(list)
+    for wire in wires:
+        groups[_wire_style(wire, look)].append(wire)
+    for (rank, role, opacity, style), group in sorted(groups.items(), key=lambda pair: pair[0][0]):
+        hairline = crowded and (rank < 2 or len(group) > _MANY_ARCS)
+        width = 0 if hairline else max(2.4 if rank >= 2 else 1.5, 1 / look.zoom)
+        pen = QPen(colour(role, opacity * (0.6 if hairline and not rank else 1)), width, style)
+        if look.zoom < BLOCKS_BELOW_ZOOM:
+            painter.setPen(pen)
+            painter.drawLines([wire.line for wire in group])
+            continue
+        for wire in group:
+            paint_arrow(painter, wire.points, wire.head, pen)
+    for wire in wires if look.zoom >= READABLE_ZOOM else ():
+        if wire.arc.lag:
+            role = "accent" if wire.arc in look.selected else "border"
+            _paint_pill(painter, wire.middle, f"t − {wire.arc.lag}", role)
+
+
+def _wire_style(wire: Wire, look: Look) -> tuple[int, str, float, Qt.PenStyle]:
+    """The order of painting, the colour role, the opacity and the dashes."""
+    arc, style = wire.arc, Qt.PenStyle.SolidLine
+    if arc.lag:
+        style = Qt.PenStyle.DashLine
+    elif wire.end.node.kind is Kind.DECISION:
+        style = Qt.PenStyle.DotLine
+    if arc in look.refused:
+        return 3, "danger", 1, style
+    if arc in look.selected:
+        return 2, "accent", 1, style
+    if isinstance(look.evidence.get(arc.child), Do):
+        return 0, "arc", 0.3, Qt.PenStyle.DashDotLine
+    if arc in look.highlight.arcs:
+        return 1, "accent", 1, style
+    return 0, "decision" if style is Qt.PenStyle.DotLine else "arc", 1, style
+
+
+def _paint_rings(painter: QPainter, cards: Iterable[Card], ink: QColor, width: float) -> None:
+    pen = QPen(ink, width)
+    for card in cards:
+        path = outline(card.node.kind, card.rect.height())
+        painter.strokePath(path.translated(card.rect.topLeft()), pen)
+
+
+def _paint_blocks(painter: QPainter, cards: Sequence[Card], look: Look) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    plain = colour("border")
+    for card in cards:
+        name, ink = card.node.name, plain
+        if name in look.refused:
+            ink = colour("danger")
+        elif name in look.selected or name in look.highlight.nodes:
+            ink = colour("accent")
+        elif name in look.highlight.faded:
+            ink = colour("line")
+        elif card.tint or name in look.evidence or card.node.kind is not Kind.CHANCE:
+            ink = inks(card.node.kind, role_of(name, look), card.tint).border
+        painter.fillRect(card.rect, ink)
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+
+
+def _paint_note(painter: QPainter, sticker: Sticker, selected: bool, zoom: float) -> None:
+    painter.setPen(QPen(colour("accent"), 2) if selected else QPen(colour("note_border"), 1))
+    painter.setBrush(colour("note"))
+    painter.drawRoundedRect(sticker.rect, 6, 6)
+    if zoom >= BLOCKS_BELOW_ZOOM:
+        room = sticker.rect.adjusted(NOTE_PADDING, NOTE_PADDING, -NOTE_PADDING, 0)
+        painter.setFont(font(13))
+        painter.setPen(colour("text"))
+        painter.drawText(room, NOTE_TEXT, sticker.note.text)
+
+
+def _paint_pill(painter: QPainter, centre: QPointF, text: str, role: str) -> None:
+    text = elided(text, 170, 11)
+    rect = QRectF(0, 0, metrics(11).horizontalAdvance(text) + 16, 19)
+    rect.moveCenter(centre)
+    painter.setPen(QPen(colour(role), 1))
+    painter.setBrush(colour("card"))
+    painter.drawRoundedRect(rect, 9.5, 9.5)
+    painter.setFont(font(11))
+    painter.setPen(colour("text"))
+    painter.drawText(rect, Qt.AlignmentFlag.AlignCenter, text)

@@ -1,0 +1,165 @@
+"""Typing on the canvas: the name of a card, and the text of a note."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, QPointF, QRectF, Qt
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+from bayesgui.model.definition import Kind
+from bayesgui.model.diagram import Note, Point
+from bayesgui.model.edits import nodes
+from bayesgui.model.edits.arcs import add_arc
+from bayesgui.model.edits.diagram import add_notes, change_notes
+from bayesgui.model.errors import Error
+from bayesgui.model.network import Arc
+from bayesgui.model.phrasing import fresh_name
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.canvas.geometry import font
+from bayesgui.ui.canvas.look import READABLE_ZOOM
+from bayesgui.ui.widgets.controls import set_look
+from bayesgui.ui.widgets.fields import Finishing, text_of
+
+if TYPE_CHECKING:
+    from bayesgui.ui.canvas.canvas import Canvas
+
+_DEFAULT_NAMES = {Kind.CHANCE: "Node", Kind.DECISION: "Decision", Kind.UTILITY: "Utility"}
+
+
+class Typing(QObject):
+    """At most one text box at a time. What is typed becomes one undo step, or none on Escape."""
+
+    def __init__(self, canvas: "Canvas") -> None:
+        super().__init__(canvas)
+        self._canvas, self._session = canvas, canvas.session
+        self.box: QLineEdit | QPlainTextEdit | None = None
+        self._rect = QRectF()
+        self._accept: Callable[[str], object] = str
+        self._check: Callable[[str], object] = str
+        canvas.view_changed.connect(self._place)
+
+    def new_node(self, at: QPointF, kind: Kind = Kind.CHANCE, parent: str | None = None) -> None:
+        self.commit()
+        session, position = self._session, Point(round(at.x()), round(at.y()))
+        default = fresh_name(_DEFAULT_NAMES[kind], session.model.network)
+
+        def added(name: str, model: Model) -> Model:
+            model = nodes.add_node(model, nodes.blank_node(name, kind), position)
+            return add_arc(model, Arc(parent, name)) if parent else model
+
+        def accept(text: str) -> None:
+            name = fresh_name(text or default, session.model.network)
+            if session.edit(f"Add {name}", partial(added, name)):
+                session.selection.set([name])
+
+        try:
+            self._canvas.preview(added(default, session.model))
+        except Error as error:
+            session.report(error)
+            return
+        self._name(default, default, accept, lambda text: added(text or default, session.model))
+
+    def rename(self, name: str) -> None:
+        self.commit()
+        session = self._session
+        label = session.model.network[name].label
+
+        def accept(text: str) -> None:
+            session.edit(f"Rename {label}", lambda model: nodes.relabel(model, name, text))
+
+        self._name(name, label, accept, lambda text: nodes.relabel(session.model, name, text))
+
+    def new_note(self, at: QPointF) -> None:
+        self.commit()
+        note = Note("", Point(round(at.x()), round(at.y())))
+
+        def accept(text: str) -> None:
+            if text:
+                self._session.edit("Add note", lambda m: add_notes(m, [note._replace(text=text)]))
+
+        self._write(note, 0, accept)
+
+    def edit_note(self, index: int) -> None:
+        self.commit()
+        note = self._session.model.diagram.notes[index]
+
+        def accept(text: str) -> None:
+            changed = note._replace(text=text) if text else None
+            self._session.edit("Edit note", lambda model: change_notes(model, {index: changed}))
+
+        self._write(note, self._canvas.scene.stickers[index].rect.height(), accept)
+
+    def commit(self) -> None:
+        if self.box:
+            text, accept = text_of(self.box).strip(), self._accept
+            self.cancel()
+            accept(text)
+
+    def cancel(self) -> None:
+        box, self.box = self.box, None
+        if box:
+            if box.hasFocus():
+                self._canvas.setFocus()
+            box.hide()
+            box.deleteLater()
+            self._canvas.explain(None)
+            self._canvas.preview(None)
+
+    def _name(
+        self, name: str, text: str, accept: Callable[[str], None], check: Callable[[str], object]
+    ) -> None:
+        card, box = self._canvas.scene.cards[name], QLineEdit(text, self._canvas)
+        box.setAccessibleName("Node name")
+        box.selectAll()
+        self._open(box, card.title_rect, card.rect, accept, check)
+
+    def _write(self, note: Note, height: float, accept: Callable[[str], None]) -> None:
+        box = QPlainTextEdit(note.text, self._canvas)
+        box.setAccessibleName("Note")
+        box.setPlaceholderText("Type a note. Ctrl+Enter finishes.")
+        box.setTabChangesFocus(True)
+        box.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        box.moveCursor(box.textCursor().MoveOperation.End)
+        rect = QRectF(*note.position, note.width, max(90, height + 20))
+        self._open(box, rect, rect, accept, str)
+
+    def _open(
+        self,
+        box: QLineEdit | QPlainTextEdit,
+        rect: QRectF,
+        whole: QRectF,
+        accept: Callable[[str], None],
+        check: Callable[[str], object],
+    ) -> None:
+        self.box, self._rect, self._accept, self._check = box, rect, accept, check
+        self._canvas.previewed.emit()
+        if self._canvas.zoom < READABLE_ZOOM:
+            self._canvas.centre_on(whole.center(), 1)
+        self._canvas.scroll_to(whole)
+        finishing = Finishing(box)
+        finishing.committed.connect(partial(self._finished, box))
+        finishing.cancelled.connect(self.cancel)
+        self._place()
+        box.show()
+        box.setFocus()
+
+    def _finished(self, box: QLineEdit | QPlainTextEdit) -> None:
+        if box is not self.box or not box.isActiveWindow():
+            return
+        try:
+            if box.hasFocus():  # Enter, so the user is still there to mend it
+                self._check(text_of(box).strip())
+        except Error as error:
+            set_look(box, "danger")
+            self._canvas.explain(error)
+        else:
+            self.commit()
+
+    def _place(self) -> None:
+        if self.box:
+            size = max(9, round(13 * self._canvas.zoom))
+            self.box.setFont(font(size, isinstance(self.box, QLineEdit)))
+            rect = self._canvas.to_view.mapRect(self._rect).toRect()
+            rect.setHeight(max(rect.height(), size + 14))
+            self.box.setGeometry(rect)

@@ -1,0 +1,186 @@
+"""Opening and saving the document, without ever losing work."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from bayesgui.formats.examples import FOLDER as EXAMPLES
+from bayesgui.formats.models import FORMATS, NATIVE, read_model, write_model
+from bayesgui.model.errors import Error
+from bayesgui.model.layout.placing import complete, spread
+from bayesgui.model.phrasing import listed
+from bayesgui.model.progress import Progress, part
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.file_dialogs import choose_to_open, choose_to_save
+from bayesgui.ui.state.recovery import Copy, Recovery, abandoned
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.state.settings import remember_file
+from bayesgui.ui.widgets.fields import finish_typing
+from bayesgui.ui.widgets.messages import Message, ask
+
+Opened = tuple[Model, list[str]]
+Stamp = tuple[int, int] | None
+
+
+class Files(QObject):
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session, self._document = window, session, session.document
+        self._job = session.new_job()
+        self._stamp: Stamp = None
+        """The file as it was last read or written, to notice changes by anything else."""
+        self.recovery = Recovery(session)
+
+    def new(self, model: Model | None = None, name: str = "Untitled", saved: bool = True) -> None:
+        """Without `saved`, the model counts as work that a close must ask about."""
+        if self.may_discard():
+            self._job.cancel()
+            self._show(complete(model or Model()), name, None)
+            if not saved:
+                self._document.history.resetClean()
+
+    def choose_and_open(self) -> None:
+        every = ("Models", [extension for kind in FORMATS for extension in kind.extensions])
+        kinds = [every, *((kind.name, kind.extensions) for kind in FORMATS)]
+        if path := choose_to_open(self._window, "Open", kinds):
+            self._session.file_wanted.emit(path)
+
+    def open(self, path: Path) -> None:
+        """The open model stays as it is until the other has been read whole."""
+        stamp = _stamp(path)
+
+        def opened(result: Opened) -> None:
+            model, notices = result
+            example = path.parent == EXAMPLES
+            own = _is_native(path) and not example
+            name = model.network.name if example else path.name if own else path.stem
+            self._show(model, name, path if own else None)
+            self._stamp = stamp
+            if not example:
+                remember_file(path)
+            self._session.tell_notices(f"Opened {path.name}.", notices)
+
+        def confirmed(result: Opened) -> None:
+            before_asking = _stamp(path)
+            if self.may_discard():
+                # Saving, in answer to that question, may have changed this very file.
+                opened(result) if before_asking == _stamp(path) else self.open(path)
+
+        self._job.start(f"Opening {path.name}", partial(_read, path), confirmed)
+
+    def save(self) -> bool:
+        path = self._document.path
+        if path is None:
+            return self.save_as()
+        if _stamp(path) not in (None, self._stamp):
+            answer = ask(
+                self._window,
+                f"{path.name} has been changed by something else since it was opened or saved.",
+                "Saving over it would lose those changes.",
+                "Save as…",
+                "Overwrite",
+            )
+            if answer != "Overwrite":
+                return answer is not None and self.save_as()
+        return self._write(path)
+
+    def save_as(self) -> bool:
+        stem = self._document.name.removesuffix(NATIVE.extensions[0])
+        path = choose_to_save(self._window, "Save as", stem, [(NATIVE.name, NATIVE.extensions)])
+        return path is not None and self._write(path)
+
+    def may_discard(self) -> bool:
+        finish_typing(self._window)
+        drafts = self._session.drafts.names
+        if drafts and not ask(
+            self._window,
+            f"The table of {listed(drafts)} has draft rows that do not sum to 1.",
+            "Drafts cannot be saved. Cancel to finish them.",
+            "Drop the drafts",
+        ):
+            return False
+        if not self._document.modified:
+            return True
+        question = f"Save the changes to {self._document.name}?"
+        answer = ask(self._window, question, "Otherwise they will be lost.", "Save", "Discard")
+        return answer == "Discard" or (answer == "Save" and self.save())
+
+    def offer_recovery(self) -> None:
+        if copy := next(abandoned(), None):
+            text = f"bayesgui stopped with unsaved work on “{copy.name}”."
+            offers = (
+                ("Recover", self._claiming(copy, self._recover)),
+                ("Discard it", self._claiming(copy, self._forget)),
+            )
+            self._session.tell(Message(text, "warning", offers))
+
+    def _claiming(self, copy: Copy, action: Callable[[Copy], None]) -> Callable[[], None]:
+        """Another window may have taken the copy since it was offered."""
+        return lambda: (
+            action(copy) if copy.model_path.exists() and copy.claim() else self.offer_recovery()
+        )
+
+    def _recover(self, copy: Copy) -> None:
+        def recovered(result: Opened) -> None:
+            if not self.may_discard():
+                copy.release()
+                return
+            self._show(
+                result[0], f"{copy.name.removesuffix(NATIVE.extensions[0])} (recovered)", None
+            )
+            self._document.history.resetClean()
+            self.recovery.adopt(copy)
+            self.offer_recovery()
+
+        self._job.start("Recovering", partial(_read, copy.model_path), recovered)
+
+    def _forget(self, copy: Copy) -> None:
+        copy.discard()
+        self.offer_recovery()
+
+    def _show(self, model: Model, name: str, path: Path | None) -> None:
+        self._session.drafts.clear()
+        self._session.live.step = 0
+        self._document.open(model, name, path)
+
+    def _write(self, path: Path) -> bool:
+        finish_typing(self._window)
+        try:
+            write_model(self._document.model, path)
+        except Error as error:
+            self._session.tell(
+                Message(f"Not saved. {error}", "danger", (("Save as…", self.save_as),))
+            )
+            return False
+        self._stamp = _stamp(path)
+        self._document.mark_saved(path.name, path)
+        remember_file(path)
+        drafts = self._session.drafts.names
+        self._session.tell(
+            Message(f"Saved, without the draft rows of {listed(drafts)}.", "warning")
+            if drafts
+            else None
+        )
+        return True
+
+
+def _read(path: Path, progress: Progress) -> Opened:
+    model, notices = read_model(path, part(progress, 0, 2))
+    if model.diagram.positions and not _is_native(path):
+        model = spread(model)
+    return complete(model, part(progress, 1, 2)), notices
+
+
+def _is_native(path: Path) -> bool:
+    return path.suffix.lower() in NATIVE.extensions
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -1,0 +1,33 @@
+"""Starting the editor, or saying plainly why it cannot start."""
+
+import os
+import sys
+from pathlib import Path
+
+from bayesgui.model.errors import Error
+from bayesgui.ui.system import advice, missing_libraries
+
+USE_COMMANDS = "The command line works without one: try “bayesgui query asia” or “bayesgui --help”."
+
+
+def launch(path: Path | None) -> None:
+    chosen = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    if sys.platform == "linux" and not any(map(os.environ.get, chosen)):
+        raise Error(f"There is no display to open the editor on. {USE_COMMANDS}")
+    require_qt()
+    from bayesgui.ui.application import run
+
+    run(path, on_no_display=_give_up)
+
+
+def require_qt() -> None:
+    if missing := missing_libraries(for_x11=False):
+        raise Error(advice(missing))
+
+
+def _give_up() -> None:
+    """Qt is about to abort, and does not come back from that."""
+    missing = missing_libraries(for_x11=True)
+    cause = advice(missing) if missing else f"The display cannot be opened. {USE_COMMANDS}"
+    print(f"Error: {cause}", file=sys.stderr, flush=True)
+    os._exit(1)

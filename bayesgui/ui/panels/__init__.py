@@ -1,0 +1,1 @@
+"""Views of the one model. Panels do not import each other."""

@@ -1,0 +1,1 @@
+"""The column beside the canvas: the selected node, and the evidence."""

@@ -1,0 +1,131 @@
+"""The selected node's name, states, parents and notes."""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+from bayesgui.model.definition import Kind
+from bayesgui.model.edits import arcs, nodes, states
+from bayesgui.model.network import Arc
+from bayesgui.model.node import Node
+from bayesgui.model.phrasing import fresh_name
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.panels.view import View
+from bayesgui.ui.state import editing
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.chips import Chips
+from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, heading, row
+from bayesgui.ui.widgets.fields import Field, finish_typing
+
+T = TypeVar("T")
+_HEADINGS = {
+    Kind.CHANCE: ("Node", "States", "Parents"),
+    Kind.DECISION: ("Decision", "Options", "Known when deciding"),
+    Kind.UTILITY: ("Utility", "", "Depends on"),
+}
+
+
+class NodeSection(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._node: Node | None = None
+        self._headings = [heading("") for _ in range(3)]
+        self._name = Field(QLineEdit(), "Name")
+        self._title = Field(QLineEdit(), "Title on the card")
+        self._comment = Field(QPlainTextEdit(), "Notes", "Where do these numbers come from?")
+        self._comment.box.setFixedHeight(50)
+        self.states = Chips("States", editable=True, movable=True, most_rows=5)
+        self.parents = Chips("Parents", movable=True, most_rows=3)
+        self.add_state = button("+ Add state", self._add_state, "link")
+        self._states_box = boxed(
+            column(self._headings[1], self.states, row(self.add_state, STRETCH), spacing=4)
+        )
+        self._parents_box = boxed(column(self._headings[2], self.parents, spacing=4))
+        names = column(self._headings[0], self._title.box, self._name.box, spacing=4)
+        notes = column(heading("Notes"), self._comment.box, spacing=4)
+        self._body = boxed(column(names, self._states_box, self._parents_box, notes, spacing=3))
+        self.setLayout(column(self._body))
+
+        self._name.edited.connect(self._rename)
+        self._title.edited.connect(
+            lambda text: self._edit("Retitle", nodes.set_details, title=text.strip())
+        )
+        self._comment.edited.connect(
+            lambda text: self._edit("Edit the notes of", nodes.set_details, comment=text)
+        )
+        self.states.renamed.connect(self._rename_state)
+        self.states.removed.connect(
+            lambda at: self._edit("Remove a state of", states.remove_state, self.node.states[at])
+        )
+        self.states.moved.connect(
+            lambda a, b: self._edit(
+                "Reorder the states of", states.keep_states, _moved(self.node.states, a, b)
+            )
+        )
+        self.parents.moved.connect(
+            lambda a, b: self._edit(
+                "Reorder the parents of", arcs.reorder_parents, _moved(self.node.links, a, b)
+            )
+        )
+        self.parents.removed.connect(self._remove_parent)
+        self.watch(session.document.changed, session.selection.changed)
+
+    @property
+    def node(self) -> Node:
+        assert self._node
+        return self._node
+
+    def refresh(self) -> None:
+        node, network = self.session.selection.node, self.session.model.network
+        other = not (node and self._node and node.name == self._node.name)
+        self._node = node
+        self._body.setVisible(node is not None)
+        if node is None:
+            return
+        for widget, text in zip(self._headings, _HEADINGS[node.kind], strict=True):
+            widget.setText(text.upper())
+        for field, value in (
+            (self._name, node.name),
+            (self._title, node.title),
+            (self._comment, node.comment),
+        ):
+            field.show(value, force=other)
+        self._title.box.setVisible(bool(node.title))
+        self.states.show_items(node.states)
+        self.parents.show_items(
+            [str(link._replace(name=network[link.name].label)) for link in node.links]
+        )
+        self.add_state.setText("+ Add option" if node.kind == Kind.DECISION else "+ Add state")
+        self._states_box.setVisible(bool(node.states))
+        self._parents_box.setVisible(bool(node.links))
+
+    def _edit(self, verb: str, edit: Callable[..., Model], *arguments: Any, **details: Any) -> bool:
+        node = self._node
+        return node is not None and self.session.edit(
+            f"{verb} {node.label}", lambda model: edit(model, node.name, *arguments, **details)
+        )
+
+    def _rename(self, text: str) -> None:
+        self._edit("Rename", lambda model, name: nodes.rename_nodes(model, {name: text.strip()}))
+
+    def _rename_state(self, at: int, text: str) -> None:
+        self._edit("Rename a state of", states.rename_state, self.node.states[at], text)
+
+    def _add_state(self) -> None:
+        finish_typing(self.window())
+        count = len(self.node.states)
+        if self._edit(
+            "Add a state to", states.add_state, fresh_name(f"state {count + 1}", self.node.states)
+        ):
+            self.states.rename(count)
+
+    def _remove_parent(self, at: int) -> None:
+        name, lag = self.node.links[at]
+        editing.remove_arc(self.session, Arc(name, self.node.name, lag))
+
+
+def _moved(items: Sequence[T], start: int, end: int) -> list[T]:
+    result = list(items)
+    result.insert(end, result.pop(start))
+    return result

@@ -1,0 +1,37 @@
+"""A panel made of several views, with a list of them down its left side."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QStackedWidget
+
+from bayesgui.ui.panels.view import Panel, View
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import named, row
+
+
+class Pages(View):
+    """Each page is built when it is first shown."""
+
+    def __init__(self, session: Session, pages: Sequence[Panel]) -> None:
+        super().__init__(session)
+        self._pages = {page.title: page for page in pages}
+        self._views: dict[str, View] = {}
+        self._stack = QStackedWidget()
+        self.titles = named(QListWidget(), "Pages")
+        self.titles.setProperty("look", "pages")
+        self.titles.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.titles.addItems(list(self._pages))
+        self.titles.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, self._pages)) + 44)
+        self.titles.currentTextChanged.connect(self.show_page)
+        self.setLayout(row(self.titles, self._stack, spacing=0))
+        self.setFocusProxy(self.titles)
+        self.show_page(pages[0].title)
+
+    def show_page(self, title: str) -> View:
+        if title not in self._views:
+            self._views[title] = self._pages[title].build(self.session)
+            self._stack.addWidget(self._views[title])
+        self.titles.setCurrentRow(list(self._pages).index(title))
+        self._stack.setCurrentWidget(self._views[title])
+        return self._views[title]

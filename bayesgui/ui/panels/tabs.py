@@ -1,0 +1,68 @@
+"""The tabs below the canvas."""
+
+import importlib
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QTabWidget
+
+from bayesgui.ui.panels.view import Panel, View
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import boxed, column
+
+
+def lazy(module: str, name: str) -> Callable[[Session], View]:
+    """A view class of a module under `panels`, imported on first use."""
+    return lambda session: getattr(importlib.import_module(f"{__package__}.{module}"), name)(
+        session
+    )
+
+
+PANELS = (Panel("Table", lazy("table.panel", "TablePanel")),)
+
+
+class Tabs(QTabWidget):
+    room_wanted = Signal(float)
+
+    def __init__(self, session: Session, panels: Sequence[Panel]) -> None:
+        super().__init__()
+        self._session = session
+        self._panels = {panel.title: panel for panel in panels}
+        self._views: dict[str, View] = {}
+        self.setAccessibleName("Panels")
+        for title in self._panels:
+            self.addTab(boxed(column()), title)
+        self.currentChanged.connect(self._switch)
+        self._rooms = [panel.room for panel in panels]
+        self._previous = 0
+
+    def current(self) -> View:
+        title = self.tabText(self.currentIndex())
+        if title not in self._views:
+            self._views[title] = self._panels[title].build(self._session)
+            layout = self.currentWidget().layout()
+            assert layout
+            layout.addWidget(self._views[title])
+            self._views[title].show()
+        return self._views[title]
+
+    def show_panel(self, title: str) -> View:
+        self.setCurrentIndex(list(self._panels).index(title))
+        return self.current()
+
+    def minimumSizeHint(self) -> QSize:
+        """A panel that is not in front must not hold the window open."""
+        return QSize(320, 140)
+
+    def _switch(self, index: int) -> None:
+        """Each panel comes back at the height at which it was left."""
+        if self.isVisible():
+            self._rooms[self._previous] = self.height() / self.window().height()
+        self._previous = index
+        self.current()
+        self.room_wanted.emit(self._rooms[index])
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.current()
+        super().showEvent(event)

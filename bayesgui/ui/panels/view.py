@@ -1,0 +1,53 @@
+"""The base of every panel and inspector section."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, SignalInstance
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from bayesgui.ui.state.session import Session
+
+
+class View(QWidget):
+    """It refreshes when what it watches changes, but only while it can be seen."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self.session = session
+        self.setObjectName("sheet")
+        self.setAttribute(Qt.WidgetAttribute.WA_StyledBackground)
+
+    def watch(self, *signals: SignalInstance) -> None:
+        for signal in signals:
+            signal.connect(self._refresh_if_visible)
+
+    def refresh(self) -> None:
+        """Show the session as it is now. One edit may call this several times, so keep it cheap."""
+
+    def rest(self) -> None:
+        """The view was hidden: cancel the jobs that only it needs."""
+
+    def handle(self, request: object) -> None:
+        """Do what `Session.show_panel` was asked for."""
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self.session.highlights.set(self, None)
+        self.rest()
+
+    def _refresh_if_visible(self) -> None:
+        if self.isVisible():
+            self.refresh()
+
+
+class Panel(NamedTuple):
+    """A tab below the canvas. `build` runs, and its module is imported, when it is first shown."""
+
+    title: str
+    build: Callable[[Session], View]
+    room: float = 0.32
+    """The share of the window's height that it starts with."""

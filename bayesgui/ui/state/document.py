@@ -1,0 +1,86 @@
+"""The open model and its history."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QUndoCommand, QUndoStack
+
+from bayesgui.model.errors import Error
+from bayesgui.model.snapshot import Model
+
+Edit = Callable[[Model], Model]
+
+
+class Document(QObject):
+    changed = Signal(object, object)
+    """The snapshots before and after. Views find what changed by object identity."""
+    opened = Signal()
+    """Another document took the place of this one. It follows `changed`."""
+    refused = Signal(object)
+    """The `Error` of an edit that was not made."""
+    named = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.model = Model()
+        self.path: Path | None = None
+        """The native file that Save writes to."""
+        self.name = "Untitled"
+        self.history = QUndoStack(self)
+
+    @property
+    def modified(self) -> bool:
+        return not self.history.isClean()
+
+    def edit(self, label: str, edit: Edit, *, merge: object = None) -> bool:
+        """Make one undo step, and say whether the edit was allowed.
+
+        Edits in a row with an equal `merge` key, such as those of one drag, become one step.
+        """
+        try:
+            after = edit(self.model)
+        except Error as error:
+            self.refused.emit(error)
+            return False
+        if after != self.model:
+            self.history.push(_Step(self, label, after, merge))
+        return True
+
+    def open(self, model: Model, name: str = "Untitled", path: Path | None = None) -> None:
+        self.history.clear()
+        self._show(model)
+        self.mark_saved(name, path)
+        self.opened.emit()
+
+    def mark_saved(self, name: str, path: Path | None) -> None:
+        self.name, self.path = name, path
+        self.history.setClean()
+        self.named.emit()
+
+    def _show(self, model: Model) -> None:
+        before, self.model = self.model, model
+        self.changed.emit(before, model)
+
+
+class _Step(QUndoCommand):
+    def __init__(self, document: Document, label: str, after: Model, merge: object) -> None:
+        super().__init__(" ".join(label.split()))
+        self._document, self._merge = document, merge
+        self._before, self._after = document.model, after
+
+    def redo(self) -> None:
+        self._document._show(self._after)
+
+    def undo(self) -> None:
+        self._document._show(self._before)
+
+    def id(self) -> int:
+        return -1 if self._merge is None else 1
+
+    def mergeWith(self, other: QUndoCommand) -> bool:
+        if not isinstance(other, _Step) or other._merge != self._merge:
+            return False
+        self._after = other._after
+        self.setObsolete(self._after == self._before)
+        return True

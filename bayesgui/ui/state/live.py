@@ -1,0 +1,88 @@
+"""Beliefs that follow the document."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from bayesgui.analysis.reader import Reader
+from bayesgui.analysis.readings import Reading, Status
+from bayesgui.model.errors import Error
+from bayesgui.model.findings import Evidence, Is
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.state.document import Document
+from bayesgui.ui.state.jobs import Job
+
+QUICK = 0.008
+"""Seconds for which a click waits, so that a small network never shows “computing”."""
+
+
+class Live(QObject):
+    """`reading` is always that of the document's current snapshot, or else says COMPUTING."""
+
+    changed = Signal()
+    step_changed = Signal()
+
+    def __init__(self, document: Document, job: Job) -> None:
+        super().__init__(document)
+        self.reading = Reading(Status.EXACT)
+        self.method = "exact"
+        self.step = 0
+        """The timeline's cursor, counted from 0."""
+        self._document, self._job, self._reader = document, job, Reader()
+        self._stale = False
+
+    @property
+    def evidence(self) -> Evidence:
+        """What the canvas shows as observed: on a timeline, the observations at the cursor."""
+        model = self._document.model
+        if not model.network.is_temporal:
+            return model.evidence
+        seen = model.observations.at(self.step)
+        return {name: Is(model.network[name].states[state]) for name, state in seen.items()}
+
+    def set_method(self, method: str) -> None:
+        self.method = method
+        self.recompute()
+
+    def set_step(self, step: int) -> None:
+        step = max(0, min(step, self._document.model.observations.steps - 1))
+        if step != self.step:
+            self.step = step
+            self.recompute()
+            self.step_changed.emit()
+
+    def invalidate(self, before: Model, after: Model) -> None:
+        """Runs before any view hears of a change, so that none takes old numbers for new."""
+        if (
+            before.network is not after.network
+            or before.evidence is not after.evidence
+            or before.observations is not after.observations
+        ):
+            self.step = min(self.step, after.observations.steps - 1)
+            self._mark_stale()
+
+    def catch_up(self) -> None:
+        if not self._stale:
+            return
+        self._stale = False
+        work = partial(self._reader.read, self._document.model, self.method, self.step)
+        self._job.start("Updating beliefs", work, self._show, self._show_error)
+        self._job.wait(QUICK)
+        if self._job.busy:
+            self.changed.emit()
+
+    def recompute(self) -> None:
+        self._mark_stale()
+        self.catch_up()
+
+    def _mark_stale(self) -> None:
+        step = self.step if self._document.model.network.is_temporal else None
+        self.reading = Reading(Status.COMPUTING, self.reading.beliefs, step=step)
+        self._stale = True
+
+    def _show(self, reading: Reading) -> None:
+        self.reading = reading
+        self.changed.emit()
+
+    def _show_error(self, error: Error) -> None:
+        self._show(Reading.of_error(error))

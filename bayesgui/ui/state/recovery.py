@@ -1,0 +1,111 @@
+"""A copy of unsaved work that outlives a crash."""
+
+import shutil
+import uuid
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtCore import QLockFile, QObject, QTimer
+
+from bayesgui.formats.atomic import atomic_write
+from bayesgui.formats.models import write_model
+from bayesgui.model.errors import Error, FileError
+from bayesgui.model.progress import Progress
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.state.settings import recovery_folder
+
+DELAY_MS = 1000
+
+
+class Copy:
+    """A folder with a model and its name. A lock tells a running window's from a dead one's."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.model_path = folder / "model.bayesnet"
+        self.name_path = folder / "name.txt"
+        self._lock = QLockFile(f"{folder}.lock")
+        self._lock.setStaleLockTime(0)  # stale only if its process is gone, however old it is
+
+    def claim(self) -> bool:
+        return self._lock.isLocked() or self._lock.tryLock(0)
+
+    def release(self) -> None:
+        self._lock.unlock()
+
+    @property
+    def name(self) -> str:
+        return self.name_path.read_text(encoding="utf-8", errors="replace")
+
+    def discard(self) -> None:
+        shutil.rmtree(self.folder, ignore_errors=True)
+        self.release()
+
+
+def abandoned() -> Iterator[Copy]:
+    """Copies whose window is gone, newest first."""
+    paths = sorted(recovery_folder().glob("*/model.bayesnet"), reverse=True, key=_age)
+    for copy in (Copy(path.parent) for path in paths):
+        if copy.claim():
+            copy.release()
+            yield copy
+
+
+def _age(path: Path) -> float:
+    return path.stat().st_mtime if path.exists() else 0
+
+
+class Recovery(QObject):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session, self._job = session, session.new_job()
+        self._copy = Copy(recovery_folder() / uuid.uuid4().hex)
+        self._warned = False
+        # Not restarted by each edit, or steady work would never be copied.
+        self._timer = QTimer(self, singleShot=True, interval=DELAY_MS)
+        self._timer.timeout.connect(self._keep)
+        session.document.changed.connect(self._schedule)
+        session.document.history.cleanChanged.connect(self._schedule)
+
+    def adopt(self, copy: Copy) -> None:
+        """Carry on in a recovered copy, so that there is never a moment without one."""
+        self._job.cancel()
+        self._copy.discard()
+        self._copy = copy
+
+    def close(self) -> None:
+        """After the session's jobs have ended."""
+        self._timer.stop()
+        self._copy.discard()
+
+    def _schedule(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _keep(self) -> None:
+        document, copy = self._session.document, self._copy
+        model, name = document.model, document.name
+        if self._job.busy:
+            self._timer.start()
+            return
+        if not document.modified:
+            copy.discard()
+            return
+        try:
+            copy.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            self._failed(FileError(copy.folder, error.strerror or str(error)))
+            return
+        copy.claim()
+
+        def write(progress: Progress) -> None:
+            with atomic_write(copy.name_path) as file:
+                file.write(name.encode(errors="replace"))
+            write_model(model, copy.model_path, progress)
+
+        self._job.start("Keeping a recovery copy", write, lambda _: None, self._failed)
+
+    def _failed(self, error: Error) -> None:
+        if not self._warned:
+            self._warned = True
+            self._session.warn(f"There is no recovery copy of your work, so save often. {error}")

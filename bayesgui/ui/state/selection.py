@@ -1,0 +1,76 @@
+"""What is selected. It only ever holds things that exist."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QObject, Signal
+
+from bayesgui.model.network import Arc
+from bayesgui.model.node import Node
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.state.document import Document
+
+Item = str | Arc | int
+"""A node by its name, an arc, or a note by its index."""
+
+
+class Selection(QObject):
+    changed = Signal()
+
+    def __init__(self, document: Document) -> None:
+        super().__init__(document)
+        self._document = document
+        self.items: dict[Item, None] = {}
+        """In the order in which they were picked."""
+        document.changed.connect(self._follow)
+        document.opened.connect(self.set)
+
+    @property
+    def nodes(self) -> list[str]:
+        return [item for item in self.items if isinstance(item, str)]
+
+    @property
+    def arcs(self) -> list[Arc]:
+        return [item for item in self.items if isinstance(item, Arc)]
+
+    @property
+    def notes(self) -> list[int]:
+        return [item for item in self.items if isinstance(item, int)]
+
+    @property
+    def node(self) -> Node | None:
+        """The selected node, if there is just one."""
+        names = self.nodes
+        return self._document.model.network[names[0]] if len(names) == 1 else None
+
+    def set(self, items: Iterable[Item] = ()) -> None:
+        chosen = dict.fromkeys(items)
+        if list(chosen) != list(self.items):
+            self.items = chosen
+            self.changed.emit()
+
+    def toggle(self, item: Item) -> None:
+        self.set(
+            [i for i in self.items if i != item] if item in self.items else [*self.items, item]
+        )
+
+    def _follow(self, before: Model, after: Model) -> None:
+        network = after.network
+        if network is before.network and len(after.diagram.notes) >= len(before.diagram.notes):
+            return
+        renamed, arcs = renames(before, after), set(network.arcs if self.arcs else ())
+
+        def exists(item: Item) -> bool:
+            if isinstance(item, int):
+                return item < len(after.diagram.notes)
+            return item in arcs or item in network
+
+        items = (renamed.get(i, i) if isinstance(i, str) else i for i in self.items)
+        self.set(filter(exists, items))
+
+
+def renames(before: Model, after: Model) -> dict[str, str]:
+    """A node that is renamed, also by undo, keeps its place in the network's order."""
+    old, new = before.network, after.network
+    if old is new or len(old) != len(new):
+        return {}
+    return {a: b for a, b in zip(old.names, new.names, strict=True) if a not in new}

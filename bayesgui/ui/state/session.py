@@ -1,0 +1,120 @@
+"""All the state of one window. Views talk to this, never to each other."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QObject, Signal
+
+from bayesgui.analysis.priors import prior_of
+from bayesgui.analysis.readings import Status
+from bayesgui.inference.engine import Engine
+from bayesgui.model.edits.arcs import Prior
+from bayesgui.model.errors import Error
+from bayesgui.model.network import Network
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.state.document import Document
+from bayesgui.ui.state.drafts import Drafts
+from bayesgui.ui.state.highlights import Highlights
+from bayesgui.ui.state.jobs import Job, Stopped
+from bayesgui.ui.state.live import Live
+from bayesgui.ui.state.selection import Item, Selection
+from bayesgui.ui.widgets.messages import Message
+
+
+class Session(QObject):
+    told = Signal(object)
+    """A `Message` for the message bar, or None to clear it."""
+    revealed = Signal(object)
+    """An item for the canvas to bring into view."""
+    panel_wanted = Signal(str, object)
+    """A panel's title, and a request for its `handle`, or None."""
+    file_wanted = Signal(object)
+    """A `Path` to open, as if it had been dropped on the window."""
+    model_wanted = Signal(object, str)
+    """A new unsaved `Model` and its name, to open once the user lets go of the present one."""
+    busy_changed = Signal()
+
+    def __init__(self, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.jobs: list[Job] = []
+        self.document = Document(self)
+        self.edit = self.document.edit
+        self.live = Live(self.document, self.new_job())
+        self.document.changed.connect(self._before_views)
+        self.drafts = Drafts(self.document)
+        self.selection = Selection(self.document)
+        self.highlights = Highlights(self)
+        self.document.changed.connect(self.live.catch_up)
+        self.document.refused.connect(self.report)
+        self.drafts.dropped.connect(self.warn)
+        self._engine = Engine(Network())
+        self._engine_lock = threading.Lock()
+
+    @property
+    def model(self) -> Model:
+        return self.document.model
+
+    @property
+    def is_blank(self) -> bool:
+        """Nothing has been opened or drawn yet."""
+        model = self.model
+        return not (len(model.network) or model.diagram.notes or self.document.history.count())
+
+    @property
+    def prior(self) -> Prior:
+        """For edits that average a parent out."""
+        reading = self.live.reading
+        if reading.status == Status.EXACT and len(reading.priors) == len(self.model.network):
+            return reading.priors.__getitem__
+        return prior_of(self.model.network)
+
+    def new_job(self) -> Job:
+        """Make one for each kind of work, and keep it."""
+        job = Job(self, self.report)
+        job.busy_changed.connect(self.busy_changed)
+        self.jobs.append(job)
+        return job
+
+    @contextmanager
+    def engine(self, network: Network) -> Iterator[Engine]:
+        """Inside a job: the engine that panels share, so that its tree is built only once."""
+        with self._engine_lock:
+            if network is not self._engine.network:
+                self._engine.update(network)
+            yield self._engine
+
+    def tell(self, message: Message | str | None) -> None:
+        self.told.emit(Message(message) if isinstance(message, str) else message)
+
+    def warn(self, text: str) -> None:
+        self.tell(Message(text, "warning"))
+
+    def report(self, error: Error) -> None:
+        self.tell(Message(str(error), "info" if isinstance(error, Stopped) else "danger"))
+
+    def tell_notices(self, heading: str, notices: list[str]) -> None:
+        """What a file or a job had to repair or leave out."""
+        if len(notices) == 1:
+            self.warn(f"{heading} {notices[0]}")
+        elif notices:
+            text = f"{heading} {notices[0]} ({len(notices) - 1} more under Details.)"
+            self.tell(Message(text, "warning", details="\n\n".join(notices[1:])))
+
+    def go_to(self, item: Item) -> None:
+        """Select it, and bring it into view."""
+        self.selection.set([item])
+        self.revealed.emit(item)
+
+    def show_panel(self, title: str, request: object = None) -> None:
+        self.panel_wanted.emit(title, request)
+
+    def close(self) -> None:
+        for job in self.jobs:
+            job.cancel()
+        for job in self.jobs:
+            job.close()
+
+    def _before_views(self, before: Model, after: Model) -> None:
+        self.live.invalidate(before, after)
+        self.tell(None)

@@ -1,0 +1,82 @@
+"""Dialogs that ask for a few values, or show a text to copy."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QLineEdit,
+    QPlainTextEdit,
+    QScrollArea,
+    QWidget,
+)
+
+from bayesgui.model.errors import Error
+from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, label, row
+
+T = TypeVar("T")
+
+
+def ask_values(
+    parent: QWidget,
+    title: str,
+    explanation: str,
+    fields: Sequence[tuple[str, str]],
+    read: Callable[[list[str]], T],
+) -> T | None:
+    """A form of (label, text) fields. It stays open, with the reason, until `read` accepts it."""
+    dialog = QDialog(parent)
+    dialog.setWindowTitle(title)
+    form, boxes = QFormLayout(), [QLineEdit(text) for _, text in fields]
+    form.setContentsMargins(0, 0, 0, 0)
+    for (name, _), box in zip(fields, boxes, strict=True):
+        box.setAccessibleName(name)
+        form.addRow(label(name[:40]), box)
+    body = boxed(form)
+    if len(fields) > 12:
+        area = QScrollArea()
+        area.setWidget(body)
+        area.setWidgetResizable(True)
+        body = area
+    problem = label(look="danger", wrap=True)
+    kinds = QDialogButtonBox.StandardButton
+    buttons = QDialogButtonBox(kinds.Ok | kinds.Cancel)
+    results: list[T] = []
+
+    def accept() -> None:
+        try:
+            results.append(read([box.text() for box in boxes]))
+            dialog.accept()
+        except Error as error:
+            problem.setText(str(error))
+
+    buttons.accepted.connect(accept)
+    buttons.rejected.connect(dialog.reject)
+    dialog.setLayout(column(label(explanation, wrap=True), body, problem, buttons, margin=16))
+    dialog.setMinimumWidth(380)
+    boxes[0].selectAll()
+    dialog.exec()
+    dialog.deleteLater()
+    return results[0] if results else None
+
+
+def show_text(parent: QWidget, title: str, text: str) -> None:
+    view = QPlainTextEdit(text)
+    view.setReadOnly(True)
+    view.setAccessibleName(title)
+    show_view(parent, title, view, button("Copy", lambda: QApplication.clipboard().setText(text)))
+
+
+def show_view(parent: QWidget, title: str, view: QWidget, *buttons: QWidget) -> QDialog:
+    """A window to read, which leaves the editor usable."""
+    dialog = QDialog(parent)
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.setWindowTitle(title)
+    dialog.setLayout(column(view, row(STRETCH, *buttons, button("Close", dialog.close)), margin=14))
+    dialog.resize(720, 520)
+    dialog.show()
+    return dialog

@@ -1,0 +1,41 @@
+"""Choosing one of many names, by mouse or by typing part of it."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QCompleter
+
+_TYPE_FROM = 16
+
+
+class Picker(QComboBox):
+    picked = Signal(str)
+    """Only for the user's own choice."""
+
+    def __init__(self, name: str, width: int = 16) -> None:
+        super().__init__()
+        self._options: list[tuple[str, str]] = []
+        self.setAccessibleName(name)
+        self.setMaxVisibleItems(14)
+        self.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(width)
+        self.activated.connect(lambda: self.picked.emit(self.value or ""))
+
+    @property
+    def value(self) -> str | None:
+        return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+    def offer(self, options: Mapping[str, str], preferred: str | None = None) -> None:
+        """`options` maps each value to its text. Without a preferred one, the choice is kept."""
+        wanted, items = preferred if preferred in options else self.value, list(options.items())
+        if items != self._options:
+            self._options = items
+            self.clear()
+            self.addItems(list(options.values()))
+            self.setEditable(len(items) >= _TYPE_FROM)
+            if completer := self.completer():
+                completer.setCompletionMode(QCompleter.CompletionMode.PopupCompletion)
+                completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        if items:
+            self.setCurrentIndex(list(options).index(wanted) if wanted and wanted in options else 0)

@@ -1,0 +1,116 @@
+"""Plots in the house style. No other module imports pyqtgraph, and this one is imported late."""
+
+import html
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from bayesgui.ui.widgets.controls import column
+from bayesgui.ui.widgets.theme import colour, theme
+
+
+@dataclass(frozen=True, eq=False)
+class Series:
+    x: ArrayLike
+    y: ArrayLike
+    role: str = "bar"
+    name: str = ""
+    """For the legend."""
+    dashed: bool = False
+    dots: bool = False
+    spread: ArrayLike | None = None
+    """Half the height of a band around the line."""
+
+
+@dataclass(frozen=True)
+class Mark:
+    """A labelled line across the plot."""
+
+    at: float
+    text: str = ""
+    upright: bool = True
+    role: str = "muted"
+
+
+@dataclass(frozen=True, eq=False)
+class Chart:
+    series: Sequence[Series] = ()
+    x_label: str = ""
+    y_label: str = ""
+    marks: Sequence[Mark] = ()
+    x_range: tuple[float, float] | None = None
+    y_range: tuple[float, float] | None = None
+    log_x: bool = False
+
+
+class Plot(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.chart = Chart()
+        self._view = pg.PlotWidget(enableMenu=False)
+        self._view.setMouseEnabled(False, False)
+        self._view.hideButtons()
+        self._view.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._legend = self._view.addLegend(offset=(-8, 4), verSpacing=-6)
+        self.setAccessibleName(name)
+        self.setMinimumSize(160, 90)
+        self.setLayout(column(self._view))
+        theme.changed.connect(self._draw)
+        self._draw()
+
+    def show_chart(self, chart: Chart) -> None:
+        self.chart = chart
+        self._draw()
+
+    def _draw(self) -> None:
+        chart, view = self.chart, self._view
+        view.clear()
+        view.setBackground(colour("surface"))
+        view.setLogMode(x=chart.log_x)
+        view.showGrid(y=True, alpha=0.25)
+        self._legend.setLabelTextColor(colour("text"))
+        self._legend.setBrush(
+            colour("surface", 0.85) if any(s.name for s in chart.series) else None
+        )
+        for side, text in (("bottom", chart.x_label), ("left", chart.y_label)):
+            axis = view.getAxis(side)
+            axis.enableAutoSIPrefix(False)
+            axis.setPen(colour("border"))
+            axis.setTextPen(colour("muted"))
+            axis.setStyle(maxTickLevel=0 if side == "left" else 1)
+            axis.setLabel(html.escape(text), color=colour("muted").name())
+        for series in chart.series:
+            self._draw_series(series)
+        for mark in chart.marks:
+            at = np.log10(mark.at) if mark.upright and chart.log_x else mark.at
+            pen = pg.mkPen(colour(mark.role), style=Qt.PenStyle.DashLine)
+            options = {"color": colour(mark.role), "position": 0.1}
+            words = mark.text.replace("{", "{{").replace("}", "}}") or None
+            view.addItem(
+                pg.InfiniteLine(at, 90 * mark.upright, pen, label=words, labelOpts=options)
+            )
+        view.enableAutoRange()
+        if chart.x_range or chart.y_range:
+            view.setRange(xRange=chart.x_range, yRange=chart.y_range)
+
+    def _draw_series(self, series: Series) -> None:
+        x, y, ink = np.asarray(series.x, float), np.asarray(series.y, float), colour(series.role)
+        if series.spread is not None:
+            at, spread = np.log10(x) if self.chart.log_x else x, np.asarray(series.spread)
+            edges = (pg.PlotCurveItem(at, y + side * spread) for side in (-1, 1))
+            self._view.addItem(pg.FillBetweenItem(*edges, colour(series.role, 0.18)))
+        style = Qt.PenStyle.DashLine if series.dashed else Qt.PenStyle.SolidLine
+        dots = {"symbol": "o", "symbolSize": 6, "symbolBrush": ink, "symbolPen": None}
+        self._view.plot(
+            x,
+            y,
+            pen=pg.mkPen(ink, width=1.8, style=style),
+            name=html.escape(series.name) or None,
+            antialias=len(x) < 5000,
+            **(dots if series.dots else {}),
+        )

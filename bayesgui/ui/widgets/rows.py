@@ -1,0 +1,161 @@
+"""A read-only table whose rows are made on demand, so that it can have millions."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+
+from bayesgui.ui.widgets.controls import tooltip
+from bayesgui.ui.widgets.fields import is_enter
+from bayesgui.ui.widgets.theme import colour
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+MOST_ROWS = 50_000_000
+"""Qt measures a table in 32-bit pixels."""
+MOST_COPIED_ROWS = 100_000
+_ROOT = QModelIndex()
+
+
+class Cell(NamedTuple):
+    text: str
+    fill: str = ""
+    """A colour role. Colour is never the only signal, so say it in the text too."""
+    ink: str = ""
+    tip: str = ""
+
+
+class Rows(NamedTuple):
+    headings: Sequence[str]
+    size: int
+    row: Callable[[int], Sequence[str | Cell]]
+    numeric: Collection[int] = ()
+    """The columns to align right."""
+
+    @classmethod
+    def of(
+        cls,
+        headings: Sequence[str],
+        rows: Sequence[Sequence[str | Cell]],
+        numeric: Collection[int] = (),
+    ) -> "Rows":
+        return cls(headings, len(rows), rows.__getitem__, numeric)
+
+
+class RowsView(QTableView):
+    chosen = Signal(int, int)
+    """The row and the column that were clicked, or on which Enter was pressed."""
+
+    def __init__(self, name: str, *, by_cell: bool = False) -> None:
+        super().__init__()
+        self._model = _RowsModel(self)
+        self.setModel(self._model)
+        self.setAccessibleName(name)
+        self.setTabKeyNavigation(False)
+        self.setWordWrap(False)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        if not by_cell:
+            self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        lighten_headers(self)
+        self.clicked.connect(lambda index: self.chosen.emit(index.row(), index.column()))
+
+    @property
+    def rows(self) -> Rows:
+        return self._model.rows
+
+    def show_rows(self, rows: Rows) -> None:
+        """Under the same headings, the view keeps its place and its column widths."""
+        if (list(rows.headings), rows.size) == (list(self.rows.headings), self.rows.size):
+            self._model.take(rows)
+            self.viewport().update()
+            return
+        self._model.beginResetModel()
+        self._model.take(rows)
+        self._model.endResetModel()
+        advance = self.fontMetrics().horizontalAdvance
+        sample = [
+            self._model.row(i) for i in range(min(rows.size, 1 + 600 // max(1, len(rows.headings))))
+        ]
+        for column, heading in enumerate(rows.headings):
+            widest = max(
+                [1.1 * advance(heading), *(advance(row[column].text[:80]) for row in sample)]
+            )
+            self.setColumnWidth(column, min(420, max(64, round(widest) + 28)))
+
+    def text(self, row: int, column: int) -> str:
+        return self._model.row(row)[column].text
+
+    def copy(self) -> None:
+        """The whole table for a spreadsheet or, of a very long one, the current row."""
+        from bayesgui.formats.data.writing import rows_text
+
+        whole = self.rows.size <= MOST_COPIED_ROWS
+        chosen = range(self.rows.size) if whole else [max(0, self.currentIndex().row())]
+        cells = ([cell.text for cell in self._model.row(index)] for index in chosen)
+        QApplication.clipboard().setText(rows_text([self.rows.headings, *cells]))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif is_enter(event) and self.currentIndex().isValid():
+            self.chosen.emit(self.currentIndex().row(), self.currentIndex().column())
+        else:
+            super().keyPressEvent(event)
+
+
+def lighten_headers(view: QTableView) -> None:
+    """Headers whose cost does not grow with the number of rows."""
+    view.verticalHeader().hide()
+    view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+    view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 10)
+    # A clickable header asks every row whether it is selected, on each repaint.
+    view.horizontalHeader().setSectionsClickable(False)
+    view.horizontalHeader().setHighlightSections(False)
+    view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+
+
+def heading_data(text: str, numeric: bool, role: int) -> object:
+    if role == Role.TextAlignmentRole:
+        side = Qt.AlignmentFlag.AlignRight if numeric else Qt.AlignmentFlag.AlignLeft
+        return side | Qt.AlignmentFlag.AlignVCenter
+    if role == Role.ToolTipRole:
+        return tooltip(text)
+    return text if role == Role.DisplayRole else None
+
+
+class _RowsModel(QAbstractTableModel):
+    def __init__(self, view: RowsView) -> None:
+        super().__init__(view)
+        self.take(Rows.of((), ()))
+
+    def take(self, rows: Rows) -> None:
+        def row(index: int) -> list[Cell]:
+            return [Cell(cell) if isinstance(cell, str) else cell for cell in rows.row(index)]
+
+        self.rows, self.row = rows, lru_cache(maxsize=128)(row)
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return min(self.rows.size, MOST_ROWS)
+
+    def columnCount(self, parent: Index = _ROOT) -> int:
+        return len(self.rows.headings)
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        cell = self.row(index.row())[index.column()]
+        if role == Role.BackgroundRole:
+            return colour(cell.fill) if cell.fill else None
+        if role == Role.ForegroundRole:
+            return colour(cell.ink) if cell.ink else None
+        text = cell.tip if role == Role.ToolTipRole and cell.tip else cell.text
+        return heading_data(text, index.column() in self.rows.numeric, role)
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> object:
+        if orientation != Qt.Orientation.Horizontal or section >= len(self.rows.headings):
+            return None
+        return heading_data(self.rows.headings[section], section in self.rows.numeric, role)

@@ -1,0 +1,80 @@
+"""A page of working, with parts that fold away and factors that can be pointed at."""
+
+from collections.abc import Callable
+from functools import partial
+from urllib.parse import unquote
+
+from PySide6.QtCore import QUrl, Signal
+from PySide6.QtWidgets import QApplication, QPushButton, QTextBrowser
+
+from bayesgui.analysis.working.html import to_html
+from bayesgui.analysis.working.latex import to_latex
+from bayesgui.analysis.working.markdown import to_markdown
+from bayesgui.analysis.working.page import Page
+from bayesgui.analysis.working.text import to_text
+from bayesgui.ui.widgets.controls import menu_button
+from bayesgui.ui.widgets.theme import colour, theme
+
+_COPIES = {"As text": to_text, "As Markdown": to_markdown, "As LaTeX": to_latex}
+
+
+class WorkingView(QTextBrowser):
+    pointed = Signal(str)
+    """The node of the factor under the pointer, or an empty name."""
+    chosen = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.page: Page | None = None
+        self._opened: set[str] = set()
+        self.setAccessibleName("Working")
+        self.setProperty("look", "bare")
+        self.setOpenLinks(False)
+        self.highlighted.connect(lambda url: self.pointed.emit(_target(url, "node")))
+        self.anchorClicked.connect(self._follow)
+        theme.changed.connect(self._render)
+
+    def show_page(self, page: Page | None) -> None:
+        """A page with the same title as the last keeps its place and its open folds."""
+        if page and (not self.page or page.title != self.page.title):
+            self._opened.clear()
+            self.verticalScrollBar().setValue(0)
+        self.page = page
+        self._render()
+
+    def copy_button(self) -> QPushButton:
+        """For the owner to place among its tools."""
+        return menu_button(
+            "Copy", *((text, partial(self._copy, write)) for text, write in _COPIES.items())
+        )
+
+    def _copy(self, write: Callable[[Page], str]) -> None:
+        if self.page:
+            QApplication.clipboard().setText(write(self.page))
+
+    def _follow(self, url: QUrl) -> None:
+        if fold := _target(url, "fold"):
+            self._opened ^= {fold}
+            self._render()
+        elif node := _target(url, "node"):
+            self.chosen.emit(node)
+
+    def _render(self) -> None:
+        text, line, soft = (colour(role).name() for role in ("text", "line", "accent_soft"))
+        self.document().setDefaultStyleSheet(
+            f"a {{ color: {text}; text-decoration: none }}"
+            f"a.fold {{ color: {colour('accent').name()} }}"
+            "h3 { font-size: medium; margin: 0 0 6px 0 } h4 { margin: 12px 0 4px 0 }"
+            "p { margin: 5px 0 } .equation { margin-left: 14px }"
+            ".grid { border-collapse: collapse; margin: 4px 0 4px 14px }"
+            f".grid td, .grid th {{ border-bottom: 1px solid {line}; padding: 3px 9px }}"
+            f".marked {{ background: {soft} }}"
+        )
+        place = self.verticalScrollBar().value()
+        self.setHtml(to_html(self.page, self._opened) if self.page else "")
+        self.verticalScrollBar().setValue(place)
+
+
+def _target(url: QUrl, scheme: str) -> str:
+    encoded = bytes(url.toEncoded().data()).decode()
+    return unquote(encoded.partition(":")[2]) if url.scheme() == scheme else ""

@@ -1,0 +1,151 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+import bayesgui
+from bayesgui.ui.application import show_unexpected
+from bayesgui.ui.state import recovery
+from bayesgui.ui.widgets.theme import theme
+from tests.driver import LEFT, NO_KEYS
+from tests.networks import burglary, dentist
+
+
+@pytest.fixture
+def path(tmp_path):
+    bayesgui.save(dentist(), tmp_path / "teeth.bayesnet")
+    return tmp_path / "teeth.bayesnet"
+
+
+@pytest.fixture
+def edited(user, path):
+    user.open(path)
+    user.observe("Catch", "yes")
+    return user
+
+
+def test_a_dropped_file_opens(user, path):
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(path)])
+    rest = (Qt.DropAction.CopyAction, data, LEFT, NO_KEYS)
+    QApplication.sendEvent(user.window, QDragEnterEvent(QPointF(9, 9), *rest))
+    QApplication.sendEvent(user.window, QDropEvent(QPointF(9, 9), *rest))
+    user.settle()
+    assert user.network == dentist()
+    assert user.window.windowTitle().startswith("teeth.bayesnet")
+
+
+def test_a_broken_file_names_its_line_and_leaves_the_model(edited, tmp_path):
+    before, broken = edited.model, tmp_path / "broken.bif"
+    broken.write_text(
+        "network x {}\nvariable A {\n type discrete [2] {a, b};\n}\nprobability (Z) {}"
+    )
+    edited.open(broken)
+    assert "broken.bif, line 5" in edited.message
+    assert edited.model is before
+
+
+def test_work_is_not_discarded_without_a_question(edited, path):
+    edited.answer("Cancel")
+    edited.keys("Ctrl+N")
+    assert edited.model.evidence
+    edited.answer("Save")
+    edited.keys("Ctrl+N")
+    assert len(edited.network) == 0
+    assert bayesgui.load(path).evidence
+
+
+def test_text_that_is_still_being_typed_is_saved(edited, path):
+    edited.double_click(edited.title("Catch"))
+    edited.type("Probe")
+    edited.keys("Ctrl+S")
+    assert "Probe" in bayesgui.load(path).network
+
+
+def test_a_file_changed_by_something_else_is_not_overwritten_unasked(edited, path):
+    bayesgui.save(burglary(), path)
+    edited.answer("Cancel")
+    edited.keys("Ctrl+S")
+    assert bayesgui.load(path).network == burglary()
+    edited.answer("Overwrite")
+    edited.keys("Ctrl+S")
+    assert bayesgui.load(path).network == dentist()
+
+
+def test_a_failed_save_leaves_the_file_whole_and_the_model_open(edited, path, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    before = path.read_bytes()
+    monkeypatch.setattr(os, "fsync", full_disk)
+    edited.keys("Ctrl+S")
+    assert "No space left" in edited.message
+    assert path.read_bytes() == before
+    assert edited.window.isWindowModified()
+
+
+def test_saving_an_example_or_a_foreign_file_asks_for_a_new_name(user, tmp_path):
+    bayesgui.save(dentist(), tmp_path / "teeth.bif")
+    for source in ("asia", tmp_path / "teeth.bif"):
+        user.open(source)
+        assert user.session.document.path is None
+
+
+def test_the_theme_and_the_layout_are_remembered(user, new_user):
+    user.open("dentist")
+    user.menu("View", "Theme", "Dark")
+    user.keys("F9")
+    user.window.close()
+    theme.choice = ""
+    again = new_user()
+    again.open("dentist")
+    assert theme.dark
+    assert not again.window.side.isVisible()
+    assert again.window.bottom.isVisible()
+
+
+def test_an_unexpected_exception_is_shown_with_its_details(edited, capsys):
+    error = ZeroDivisionError("surprise")
+    show_unexpected(type(error), error, None)
+    assert "surprise" in edited.window.stage.message.message.details
+    assert edited.model.evidence
+
+
+CRASH = """
+import os, pathlib, sys
+from PySide6.QtWidgets import QApplication
+from bayesgui.ui.state import recovery
+from bayesgui.ui.window import Window
+from tests.driver import User
+
+application = QApplication([])
+folder = pathlib.Path(sys.argv[1])
+recovery.recovery_folder = lambda: folder
+for name in ("Left", "Right"):
+    user = User(Window())
+    user.add_node(name, 200, 100)
+user.until(lambda: len(list(folder.glob("*/model.bayesnet"))) == 2)
+print("kept", flush=True)
+sys.stdin.read()
+"""
+
+
+def test_the_work_of_two_windows_survives_a_kill(user, tmp_path, pytestconfig):
+    command = [sys.executable, "-c", CRASH, tmp_path / "recovery"]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(command, cwd=pytestconfig.rootpath, **pipes) as editor:
+        assert editor.stdout.readline().strip() == b"kept"
+        assert not list(recovery.abandoned()), "a running window's copy is its own"
+        editor.kill()
+    user.window.files.offer_recovery()
+    user.press("Recover")
+    first = set(user.network.names)
+    assert user.window.isWindowModified()
+    user.answer("Discard")
+    user.press("Recover")
+    assert first | set(user.network.names) == {"Left", "Right"}
+    assert not list(recovery.abandoned())

@@ -1,0 +1,55 @@
+import numpy as np
+import pytest
+from hypothesis import given, strategies as st
+
+from bayesgui.model.errors import Error
+from bayesgui.model.typing_numbers import parse_block, parse_number, rebalanced, write_number
+
+
+@pytest.mark.parametrize("text", ["0.25", ".25", "0,25", "25%", "1/4", " 25 % ", "2.5e-1", "0,250"])
+def test_every_spelling_of_a_quarter(text):
+    assert parse_number(text) == 0.25
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        ("nan", "not a number"),
+        ("-1", "negative"),
+        ("1/0", "zero"),
+        ("1,000", "could mean"),
+        ("1e999", "large"),
+    ],
+)
+def test_anything_else_is_refused_with_the_reason(text, reason):
+    with pytest.raises(Error, match=reason):
+        parse_number(text)
+
+
+@given(st.floats(0, 1), st.booleans())
+def test_writing_and_reading_keeps_every_digit(value, in_percent):
+    assert parse_number(write_number(value, in_percent=in_percent)) == value
+
+
+def test_a_rounded_number_never_reads_as_certain():
+    assert write_number(0.99999999, digits=6) == "0.99999999"
+
+
+@pytest.mark.parametrize(
+    ("typed", "row", "balanced"),
+    [
+        ({0: 0.95}, [0.95, 0.0125, 0.0375], True),
+        ({0: 1}, [1, 0, 0], True),
+        ({0: 0.3333, 1: 0.3333, 2: 0.3333}, [1 / 3] * 3, True),
+        ({0: 0.5, 1: 0.4, 2: 0}, [0.5, 0.4, 0], False),
+        ({0: 0.9995, 1: 0.0001, 2: 0}, [0.9995, 0.0001, 0], False),
+        ({0: 3}, [3, 0, 0], False),
+    ],
+)
+def test_rebalancing(typed, row, balanced):
+    assert rebalanced(np.array([0.2, 0.2, 0.6]), typed) == (pytest.approx(row, abs=1e-16), balanced)
+
+
+def test_a_bad_pasted_cell_names_its_row():
+    with pytest.raises(Error, match="row 2: “x”"):
+        parse_block("1\t2\n3\tx")
