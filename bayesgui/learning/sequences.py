@@ -201,7 +201,7 @@ class _Fitter:
         if family.row in self.batch.tracks:
             rows *= count([self.batch.tracks[family.row]], shape[-1:]) + 1
         elif own_past in family.variables:
-            places = list(np.indices(shape, sparse=True))
+            places = np.ix_(*map(np.arange, shape))
             stays: Floats = persistence * (places[family.variables.index(own_past)] == places[-1])
             return stays + (1 - persistence) * normalised(rows)
         return normalised(rows)

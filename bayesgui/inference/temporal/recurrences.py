@@ -52,7 +52,7 @@ def forward(
             total += new[j]
             faint |= (new[j] > 0) & (new[j] < floor)
         if faint or total == 0:
-            return (math.nan if faint else -math.inf), int(t)
+            return (math.nan if faint else -math.inf), np.int64(t).item()
         scale = 1 / total
         for j in range(n):
             alpha[j] = new[j]

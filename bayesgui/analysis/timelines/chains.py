@@ -1,0 +1,232 @@
+"""Markov chains: where they go, where they settle, and how long they take."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from bayesgui.analysis.timelines.kinds import is_chain
+from bayesgui.inference.factors import relevant_nodes
+from bayesgui.inference.temporal.chain import MAX_JOINT_STATES, JointStates
+from bayesgui.inference.temporal.process import Lagged, Process, require_chance
+from bayesgui.model.arrays import Floats, normalised
+from bayesgui.model.errors import Error, TooLarge, UnknownName, Unsupported
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import big_number
+from bayesgui.model.progress import Progress, silent
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+class StateClass(NamedTuple):
+    """States that can all reach one another. A class that cannot be left is recurrent."""
+
+    states: list[int]
+    recurrent: bool
+    period: int
+    """Returns take a multiple of this many steps. It is 0 for a state that is never returned to."""
+
+
+class Absorption(NamedTuple):
+    probabilities: Floats
+    """Of ending in each recurrent class, from each state."""
+    steps: Floats
+    """Expected until a recurrent class is entered, from each state."""
+
+
+class LongRun(NamedTuple):
+    shares: Floats
+    """The expected share of time in each state, from the network's own start."""
+    periodic: bool
+    """The process can end in a cycle, so beliefs need not tend to these shares."""
+
+
+class MarkovChain:
+    """The chain behind a node, without observations.
+
+    For a node that depends on its last value alone, the chain's states are the node's. Otherwise
+    they join the recent values of the node and of whatever it depends on.
+    """
+
+    def __init__(self, network: Network, name: str, progress: Progress = silent) -> None:
+        require_chance(network)
+        self.node, self.progress = network[name], progress
+        process = Process([network[n] for n in relevant_nodes(network, [name], {})], True)
+        self._row = process.rows[name]
+        if self.node.starts:
+            process.lags[self._row].add(0)  # a node with time arcs is part of the state
+        self._joint = JointStates(process)
+        if self._joint.count > MAX_JOINT_STATES:
+            raise TooLarge(
+                f"The chain behind {name} has {big_number(self._joint.count)} states, and up to "
+                f"{MAX_JOINT_STATES:,} can be analysed."
+            )
+        self.matrix = self._into(max(1, process.memory))
+        """P(next state | state), with a row for each state."""
+
+    @cached_property
+    def states(self) -> list[str]:
+        """For a higher order, as in “sun → rain”, with the latest value last."""
+        joint = self._joint
+
+        def past(row: int, index: int) -> str:
+            node, lags = joint.process.nodes[row], [v.lag for v in joint.variables if v.row == row]
+            values = " → ".join(
+                node.states[joint.digits[Lagged(row, k)][index]] for k in lags[::-1]
+            )
+            return values if len(joint.process.nodes) == 1 else f"{node.name} = {values}"
+
+        rows = dict.fromkeys(row for row, _ in joint.variables)
+        return [", ".join(past(row, index) for row in rows) for index in range(joint.count)]
+
+    def after(self, steps: int, start: str | None = None) -> Floats:
+        """The node's distribution so many steps after the first, or after one of `states`."""
+        if steps < 0:
+            raise Error("The number of steps cannot be negative.")
+        if start is None:
+            opening = min(steps, self._joint.process.memory)
+            belief, steps = self._opening(opening), steps - opening
+        else:
+            belief = np.eye(1, len(self.matrix), self._index(start))[0]
+        power = self.matrix
+        while steps > len(power):
+            self.progress(0)
+            belief = belief @ power if steps % 2 else belief
+            power, steps = power @ power, steps // 2
+            power /= power.sum(axis=1, keepdims=True)  # squaring doubles any drift
+        for _ in range(steps):
+            self.progress(0)
+            belief = belief @ power
+        return self.of_node(belief)
+
+    def of_node(self, belief: Floats) -> Floats:
+        """A distribution over the chain's states, as one over the node's."""
+        return normalised(belief @ self._joint.shown(self._row, self._joint.process.tables))
+
+    @cached_property
+    def classes(self) -> list[StateClass]:
+        import networkx as nx
+
+        found = []
+        for states in sorted(map(sorted, nx.strongly_connected_components(self._graph))):
+            self.progress(0)
+            inside = self.matrix[np.ix_(states, states)] > 0
+            closed = np.count_nonzero(self.matrix[states]) == np.count_nonzero(inside)
+            depths = nx.shortest_path_length(self._graph.subgraph(states), states[0])
+            depth = np.array([depths[state] for state in states])
+            period = np.gcd.reduce((depth[:, None] + 1 - depth)[inside], initial=0)
+            found.append(StateClass(states, bool(closed), int(period)))
+        return found
+
+    @property
+    def recurrent(self) -> list[StateClass]:
+        return [found for found in self.classes if found.recurrent]
+
+    @cached_property
+    def stationary(self) -> Floats:
+        """A row for each recurrent class. Every mixture of the rows is stationary too."""
+        rows = np.zeros((len(self.recurrent), len(self.matrix)))
+        for row, (states, *_) in zip(rows, self.recurrent, strict=True):
+            table = self.matrix[np.ix_(states, states)]
+            leaving, shares = _reduce(table, np.ones(len(states)), self.progress), np.ones(1)
+            for k in range(1, len(states)):
+                shares = np.append(shares * leaving[k], shares @ table[:k, k])
+                shares /= shares.sum()
+            row[states] = shares
+        return rows
+
+    @property
+    def return_times(self) -> Floats:
+        """The expected steps between two visits to each state: infinite for a transient one."""
+        with np.errstate(divide="ignore", over="ignore"):
+            times: Floats = 1 / self.stationary.sum(axis=0)
+        return times
+
+    @cached_property
+    def absorption(self) -> Absorption:
+        return self._first_entry([found.states for found in self.recurrent])
+
+    def steps_to(self, state: str) -> Floats:
+        """The expected steps from each state until this one: infinite if it may never come."""
+        target = self._index(state)
+        elsewhere = [c.states for c in self.recurrent if target not in c.states]
+        chances, steps = self._first_entry([[target], *elsewhere])
+        return np.where(chances[:, 1:].any(axis=1), np.inf, steps)
+
+    @cached_property
+    def long_run(self) -> LongRun:
+        endings = self._opening(self._joint.process.memory) @ self.absorption.probabilities
+        reached = (c for c, chance in zip(self.recurrent, endings, strict=True) if chance)
+        return LongRun(self.of_node(endings @ self.stationary), any(c.period > 1 for c in reached))
+
+    @cached_property
+    def _graph(self) -> "nx.DiGraph[int]":
+        import networkx as nx
+
+        graph: nx.DiGraph[int] = nx.DiGraph()
+        for state, row in enumerate(self.matrix):
+            self.progress(0)
+            graph.add_edges_from((state, after) for after in np.flatnonzero(row).tolist())
+        return graph
+
+    def _into(self, step: int) -> Floats:
+        return self._joint.transitions(step, self._joint.process.tables)
+
+    def _opening(self, steps: int) -> Floats:
+        belief: Floats = self._into(0)[0]
+        for step in range(1, steps + 1):
+            belief = belief @ self._into(step)
+        return belief
+
+    def _index(self, state: str) -> int:
+        if state not in self.states:
+            raise UnknownName("state of the chain", state, self.states)
+        return self.states.index(state)
+
+    def _first_entry(self, groups: Sequence[list[int]]) -> Absorption:
+        """Which group is entered first, and when. Every state must be able to reach one."""
+        count = len(groups)
+        chances, steps = np.zeros((len(self.matrix), count)), np.zeros(len(self.matrix))
+        for index, states in enumerate(groups):
+            chances[states, index] = 1
+        others = np.flatnonzero(~chances.any(axis=1))
+        table = np.hstack([self.matrix[others] @ chances, self.matrix[np.ix_(others, others)]])
+        waits = np.ones(len(others))
+        _reduce(table, waits, self.progress)
+        for k, state in enumerate(others):
+            via = np.flatnonzero(table[k, count : count + k])
+            weights = table[k, count + via]
+            chances[state] = table[k, :count] + weights @ chances[others[via]]
+            steps[state] = waits[k] + weights @ steps[others[via]]
+        return Absorption(chances, steps)
+
+
+def chain_of(network: Network, name: str | None = None, progress: Progress = silent) -> MarkovChain:
+    """The chain behind a node: by default, the first that depends on its own past alone."""
+    name = name or next((node.name for node in network if is_chain(node)), None)
+    if name is None:
+        raise Unsupported("No node depends on its own past alone, so name the node to analyse.")
+    return MarkovChain(network, name, progress)
+
+
+def _reduce(table: Floats, waits: Floats, progress: Progress) -> Floats:
+    """Route the chain round each state in turn, last first, in place. Returns each way out.
+
+    The last columns are the states of the rows. This is the reduction of Grassmann, Taksar and
+    Heyman: it never subtracts, so even a way out of 1e-20 keeps all its digits.
+    """
+    leaving, extra = np.zeros(len(table)), table.shape[1] - len(table)
+    for k in reversed(range(len(table))):
+        progress(1 - (k / len(table)) ** 3)
+        onward = table[k, : extra + k]
+        leaving[k] = onward.sum()
+        if leaving[k]:
+            sources = np.flatnonzero(table[:k, extra + k])
+            onward /= leaving[k]
+            table[sources, : extra + k] += table[sources, extra + k, None] * onward
+            with np.errstate(over="ignore"):
+                waits[k] /= leaving[k]
+                waits[sources] += table[sources, extra + k] * waits[k]
+    return leaving

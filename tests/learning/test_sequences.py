@@ -1,0 +1,113 @@
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from bayesgui.analysis.timelines.timeline import timeline
+from bayesgui.inference.temporal import chain as joint_chain
+from bayesgui.inference.temporal.simulation import simulate
+from bayesgui.learning.sequences import fit_sequences
+from bayesgui.model.errors import Error, ImpossibleEvidence
+from bayesgui.model.network import Network
+from bayesgui.model.tables import Table
+from tests.networks import binary
+from tests.processes import Unrolled, chain, hmm, random_process, umbrella
+
+
+def test_counting_keeps_sequences_apart():
+    network = Network([chain("X", np.eye(2), states="ab")])
+    fit = fit_sequences(network, [{"X": "aab"}, {"X": "ab"}, {"X": "bb"}], smoothing=0)
+    node = fit.network["X"]
+    assert_allclose(node.table, [[1 / 3, 2 / 3], [0, 1]])
+    assert node.definition.cases.tolist() == [3, 1]
+    assert_allclose(node.starts[0].table, [2 / 3, 1 / 3])
+    assert fit.curve == [pytest.approx(2 * math.log(4 / 27))]
+
+
+@pytest.mark.parametrize("hidden", [False, True])
+def test_an_unvisited_state_and_an_unseen_symbol(hidden):
+    network, name = Network([chain("X", np.full((3, 3), 1 / 3), states="abc")]), "X"
+    if hidden:
+        moves = [[0.5, 0.5, 0], [0.4, 0.6, 0], [0, 0, 1]]
+        network, name = hmm([0.5, 0.5, 0], moves, [[0.5, 0.3, 0.2]] * 3), "Y"
+    smoothed, raw = (fit_sequences(network, {name: "abab"}, smoothing=s).network for s in (1, 0))
+    assert_allclose(raw["X"].table.sum(axis=1), 1)
+    assert math.isfinite(timeline(smoothed, {name: "ac"}).log_likelihood)
+    with pytest.raises(ImpossibleEvidence, match="step 2"):
+        timeline(raw, {name: "ac"}).log_likelihood  # noqa: B018
+
+
+@pytest.mark.parametrize("most_states", [0, 2048])
+@pytest.mark.parametrize("seed", range(25))
+def test_one_round_gives_the_expected_counts(seed, most_states, monkeypatch):
+    monkeypatch.setattr(joint_chain, "MAX_JOINT_STATES", most_states)
+    rng = np.random.default_rng(seed)
+    network, sequences = random_process(rng, longest_lag=2), []
+    for steps in (4, 1, 3):
+        tracks = simulate(network, steps, rng)
+        for track in tracks.values():
+            track[:-1][rng.random(steps - 1) < 0.6] = -1
+        sequences.append(tracks)
+    fit = fit_sequences(network, sequences, smoothing=0, restarts=0, rounds=1)
+    expected = {(n.name, s.first_step): np.zeros(s[2].shape) for n in network for s in n.stages}
+    for tracks in sequences:
+        truth = Unrolled(network, len(tracks["N0"]))
+        joint = truth.given(tracks)
+        for node in network:
+            for step in range(1 if node.constant else len(tracks["N0"])):
+                if network.children[node.name] or node.constant or tracks[node.name][step] >= 0:
+                    first, links, _ = node.stage_at(step)
+                    places = [*((name, step - lag) for name, lag in links), (node.name, step)]
+                    expected[node.name, first] += truth.belief(joint, *places)
+    for node in (node for node in fit.network if len(node.states) > 1):
+        for first, _, table in node.stages:
+            assert_allclose(table.table * table.cases[..., None], expected[node.name, first], 1e-9)
+    scores = [timeline(fit.network, tracks).log_likelihood for tracks in sequences]
+    assert fit.log_likelihood == pytest.approx(sum(scores))
+
+
+STICKY = hmm([0.5, 0.5], [[0.98, 0.02], [0.03, 0.97]], [[0.8, 0.1, 0.1], [0.2, 0.2, 0.6]])
+
+
+def test_restarts_break_a_symmetric_start():
+    blank = hmm([0.5, 0.5], np.full((2, 2), 0.5), np.full((2, 3), 1 / 3))
+    seen, heard = {"Y": simulate(STICKY, 5000, 0)["Y"]}, []
+    fit = fit_sequences(blank, seen, smoothing=0, report=lambda *point: heard.append(point))
+    assert fit.log_likelihood > timeline(STICKY, seen).log_likelihood
+    assert (np.diff(fit.curve) > -1e-8).all()
+    assert {start for start, _ in heard} == set(range(5))
+    assert fit.network == fit_sequences(blank, seen, smoothing=0).network
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_hidden_states_keep_their_meaning(seed):
+    # The first start never leaves its state, so a restart has to win.
+    drawn = hmm([1, 0], np.eye(2), [[0.5, 0.25, 0.25], [0.25, 0.25, 0.5]])
+    seen = {"Y": simulate(STICKY, 5000, seed)["Y"]}
+    fitted = fit_sequences(drawn, seen, smoothing=0, seed=seed).network
+    assert_allclose(fitted["Y"].table, STICKY["Y"].table, atol=0.05)
+
+
+def test_zeros_are_kept_only_on_request():
+    one_way = hmm([1, 0], [[0.9, 0.1], [0, 1]], [[0.9, 0.1, 0], [0.2, 0.8, 0]])
+    assert fit_sequences(one_way, {"Y": "aaabbb"}, keep_zeros=True).network["X"].table[1, 0] == 0
+    assert math.isfinite(fit_sequences(one_way, {"Y": "aacbbb"}).log_likelihood)
+    with pytest.raises(ImpossibleEvidence, match="step 3 of sequence 2"):
+        fit_sequences(one_way, [{"Y": "ab"}, {"Y": "aac"}], keep_zeros=True)
+
+
+def test_formulas_and_nodes_without_data_are_kept():
+    sensor = umbrella()["Umbrella"]
+    sensor = replace(sensor, definition=Table(sensor.table, formula="0.9 if Rain else 0.2"))
+    network = umbrella().updated(sensor, binary("Boots", [0.6, 0.1], ["Rain"]))
+    fit = fit_sequences(network, {"Umbrella": ["yes"] * 6 + ["no"] * 6})
+    assert (fit.network["Umbrella"], fit.network["Boots"]) == (sensor, network["Boots"])
+    assert fit.network["Rain"] != network["Rain"]
+    assert ["Umbrella" in fit.notices[0], "Boots" in fit.notices[1]] == [True, True]
+
+
+def test_nothing_to_fit_to():
+    with pytest.raises(Error, match="no observations"):
+        fit_sequences(umbrella(), [{"Umbrella": [None]}])
