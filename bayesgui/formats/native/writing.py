@@ -11,7 +11,7 @@ import numpy as np
 from bayesgui.formats.native import records
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.definition import Definition
-from bayesgui.model.diagram import Diagram
+from bayesgui.model.diagram import Diagram, Point
 from bayesgui.model.errors import Error, InvalidModel
 from bayesgui.model.findings import Do, Evidence, Finding, Is, IsNot
 from bayesgui.model.network import Network
@@ -38,7 +38,9 @@ def dumps(model: Model, progress: Progress = silent) -> bytes:
         network.name,
         network.comment,
         nodes=[_node(node, network, model.diagram) for node in network],
-        notes=[records.Note(*note) for note in model.diagram.notes],
+        notes=[
+            records.Note(text, _pair(at), float(width)) for text, at, width in model.diagram.notes
+        ],
         evidence=_evidence(model.evidence),
         scenarios={name: _evidence(found) for name, found in model.scenarios.items()},
         questions=[records.Question(*question) for question in model.questions],
@@ -63,13 +65,13 @@ def _node(node: Node, network: Network, diagram: Diagram) -> records.Node:
         node.kind.value,
         node.title,
         node.comment,
-        diagram.positions.get(node.name),
+        _pair(diagram.positions[node.name]) if node.name in diagram.positions else None,
         diagram.colours.get(node.name),
         node.name in diagram.collapsed,
         list(node.states),
         [span and (_edge(span.low), _edge(span.high)) for span in node.spans],
         node.constant,
-        node.weight,
+        float(node.weight),
         node.keyword and records.Keyword(*node.keyword),
         [records.Lagged(*link) if link.lag else link.name for link in node.links],
         [records.Numbers(**start) for start in starts],
@@ -77,8 +79,13 @@ def _node(node: Node, network: Network, diagram: Diagram) -> records.Node:
     )
 
 
+def _pair(point: Point) -> tuple[float, float]:
+    """Always floats, so that a file that is opened and saved again shows no difference."""
+    return float(point.x), float(point.y)
+
+
 def _edge(value: float) -> records.Edge:
-    return value if math.isfinite(value) else "inf" if value > 0 else "-inf"
+    return float(value) if math.isfinite(value) else "inf" if value > 0 else "-inf"
 
 
 def _numbers(network: Network, node: Node, stage: Stage) -> dict[str, Any]:

@@ -1,0 +1,145 @@
+import dataclasses
+import math
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from bayesgui.formats.native import dumps, loads
+from bayesgui.model.building import chance, utility
+from bayesgui.model.diagram import Diagram
+from bayesgui.model.errors import Error, FileError
+from bayesgui.model.findings import Do, Is, IsNot, Likelihood
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node
+from bayesgui.model.observations import Observations
+from bayesgui.model.snapshot import Model
+from bayesgui.model.tables import Table
+from tests.formats.model_files import everything
+from tests.networks import YES_NO, binary, dentist, random_network
+
+VERSION_1 = Path(__file__).with_name("version1.bayesnet").read_bytes().replace(b"\r\n", b"\n")
+
+
+def test_a_version_1_file_keeps_its_values():
+    model = loads(VERSION_1)
+    network = model.network
+    assert network["Rain"].table[1, 1, 0] == 1e-300
+    assert network["Rain"].table[0, 1, 0] == 1 / 3
+    assert network["Rain"].starts[1].table[1, 0] == 0.2
+    assert network["Climate"].spans[2] == (0, math.inf)
+    assert network["Wet"].table[0, 0] == pytest.approx(1 - 0.2 * 0.99)
+    assert network["Both"].table[..., 0].tolist() == [[1, 0], [0, 0]]
+    assert network["Joy"].table.tolist() == [[-5, 2], [10, 1.5]]
+    assert list(model.evidence.values()) == [
+        Is("yes"),
+        Do("no"),
+        IsNot("0"),
+        Likelihood([0.8, 0.1]),
+    ]
+    assert np.flatnonzero(model.observations.tracks["Wet"] >= 0).tolist() == [0, 2, 303]
+    assert model == everything()
+    assert dumps(model) == VERSION_1
+
+
+def test_the_fixture_uses_every_field_so_a_new_one_cannot_go_unsaved():
+    model = everything()
+    for blank, used in (
+        (Model(), [model]),
+        (Diagram(), [model.diagram]),
+        (Node("x", ("x",), (), Table([1])), list(model.network)),
+    ):
+        for field in dataclasses.fields(blank):
+            assert any(getattr(u, field.name) != getattr(blank, field.name) for u in used), field
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_numbers_keep_their_last_digit(seed):
+    model = Model(random_network(np.random.default_rng(seed), size=seed))
+    assert loads(dumps(model)) == model
+
+
+def test_a_row_is_a_line_even_across_the_pieces_of_a_large_table():
+    parent = chance("P", map(str, range(30_000)), Table.uniform([30_000]))
+    model = Model(Network([parent, binary("C", np.full(30_000, 0.25), [parent]), utility("U", 3)]))
+    data = dumps(model)
+    assert data.count(b"\n        [0.25, 0.75]") == 30_000
+    assert loads(data) == model
+
+
+def test_a_million_steps_are_compact_and_gaps_take_no_room():
+    track = np.random.default_rng(0).integers(-1, 2, 1_000_000)
+    model = Model(dentist(), observations=Observations({"Catch": track}))
+    data = dumps(model)
+    assert len(data) < 2_700_000
+    assert loads(data) == model
+    track[1:-1], track[-1] = -1, 1
+    assert len(dumps(Model(dentist(), observations=Observations({"Catch": track})))) < 1500
+
+
+@pytest.mark.parametrize("formula", ["Gone", "not A"])
+def test_a_formula_that_no_longer_gives_its_table_keeps_both(formula):
+    stale = chance("B", YES_NO, Table(np.eye(2), formula=formula), ["A"])
+    model = Model(Network([binary("A", 0.5), stale]))
+    assert loads(dumps(model)) == model
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_again_by_a_windows_editor(encoding):
+    assert loads(VERSION_1.decode().replace("\n", "\r\n").encode(encoding)) == everything()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ('"title"', '"titel"', "unknown field `titel`"),
+        ("[0.6, 0.4]", "[0.6, 0.3]", r"Rain given Rain \(t−1\) = no, .* sum to 0.9"),
+        ("[0.6, 0.4]", "[0.6]", "Each row of Rain needs 2 numbers"),
+        ("[0.6, 0.4]", "[0.6, x]", "malformed"),
+        ("[0.6, 0.4]", '[0.6, "x"]', "Expected `float`"),
+        ('["Rain", "Go"]', '["Rain", "Og"]', "no node, for a parent of Joy, called “Og”"),
+        ('"#3366cc"', '"blue"', "not a colour"),
+        ('"Rain": "yes"', '"Rain": "yse"', "Did you mean “yes”"),
+        ('"Rain and Word"', '"Rain and Ward"', "Ward"),
+        ('"target": "Rain"', '"target": "Snow"', "no node called “Snow”"),
+    ],
+)
+def test_a_fault_is_named_with_its_line(old, new, cause):
+    text = VERSION_1.decode()
+    with pytest.raises(FileError, match=cause) as raised:
+        loads(text.replace(old, new).encode(), "m.bayesnet")
+    assert raised.value.line == text[: text.index(old)].count("\n") + 1
+    assert str(raised.value).startswith("m.bayesnet, line")
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b'{"format": "bayesgui", "version": 2, "new": 1}', "version 2.*Update bayesgui"),
+        (b'{"nodes": []}', "not a bayesgui model"),
+        (b"copied words", "not a bayesgui model"),
+        (b"", "empty"),
+        (b'{"a": ' + b"[" * 100_000, "not a bayesgui model"),
+        (b'{"name": "\xe9"}', "not UTF-8"),
+        (VERSION_1[:900], "ends too early"),
+    ],
+    ids=range(7),
+)
+def test_what_is_not_a_model_of_this_version(data, cause):
+    with pytest.raises(FileError, match=cause):
+        loads(data)
+
+
+def test_a_damaged_file_opens_as_what_it_says_or_raises_an_error():
+    rng, lines, refused = random.Random(0), VERSION_1.split(b"\n"), 0
+    for _ in range(400):
+        damaged = list(lines)
+        damaged[rng.randrange(len(lines))] = rng.choice([b"", *lines])
+        try:
+            model = loads(b"\n".join(damaged))
+        except Error:
+            refused += 1
+        else:
+            assert loads(dumps(model)) == model
+    assert refused > 300
