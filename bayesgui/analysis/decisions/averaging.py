@@ -1,7 +1,8 @@
 """Variable elimination over pairs of a probability and an expected utility."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial, reduce
 
 import numpy as np
 
@@ -11,7 +12,14 @@ from bayesgui.model.arrays import Floats
 from bayesgui.model.progress import Progress
 
 Scope = tuple[Variable, ...]
+Adder = Callable[[dict[int, Floats]], Floats]
+"""Adds utilities. They are numbered as they were given, and each sum takes the next number."""
 _Inputs = list[tuple[int, Scope]]
+_USED = np.empty(0)
+
+
+def _added(tables: dict[int, Floats]) -> Floats:
+    return reduce(partial(np.add, order="C"), tables.values(), np.zeros(()))
 
 
 class Averaging:
@@ -59,47 +67,44 @@ class Averaging:
         self._work = [math.prod(sizes[v] for v in wide) for *_, wide in self._steps]
         self.cells = sum(self._work)
         """In all of the tables on the way, for one variant."""
-        self.memory = 8 * (6 * max(self._work) + 2 * self.cells)
+        self.largest = max(self._work)
+        self.memory = 8 * (6 * self.largest + 2 * self.cells)
         """Bytes, for one variant."""
 
     def run(
-        self, logs: list[Floats], utilities: list[Floats], progress: Progress
+        self, logs: list[Floats], utilities: list[Floats], progress: Progress, add: Adder = _added
     ) -> tuple[Floats, Floats]:
         """The log of the total probability, and the expectation, for each state of `keep`."""
         logs, utilities, done = logs.copy(), utilities.copy(), 0
         for (weights, values, narrow, wide), work in zip(
-            self._steps[:-1], self._work, strict=False
+            self._steps, self._work[:-1], strict=False
         ):
             progress(done / self.cells)
             done += work
-            product = _added(logs, weights, narrow, 1)
+            product = _added(_taken(logs, weights, narrow, 1))
             top = product.max(axis=1, keepdims=True)
             shares = np.exp(product - np.where(top > -np.inf, top, 0))
             # The largest share is 1, so only an impossible row has a total below that.
             total = np.maximum(shares.sum(axis=1, keepdims=True), 1)
             logs.append((top + np.log(total))[:, 0])
             if values:
-                shares /= total
-                shares = _spread(shares, narrow, wide, 1)
-                utilities.append((shares * _added(utilities, values, wide, 2)).sum(axis=2))
+                shares = _spread(shares / total, narrow, wide, 1)
+                utilities.append((shares * add(_taken(utilities, values, wide, 2))).sum(axis=2))
         weights, values, keep, _ = self._steps[-1]
         zeros = np.zeros([1, *(self._sizes[variable] for variable in keep)])
-        return zeros + _added(logs, weights, keep, 1), zeros + _added(utilities, values, keep, 2)
+        mean = add(_taken(utilities, values, keep, 2)) if values else np.stack([zeros, zeros])
+        return zeros + _added(_taken(logs, weights, keep, 1)), zeros + mean
 
 
-def _added(tables: list[Floats], inputs: _Inputs, scope: Scope, leading: int) -> Floats:
-    """The sum of the inputs, each of which is used only here and so is let go."""
-    total = np.zeros([2, 1][-leading:] + [1] * len(scope))
-    for index, axes in inputs:
-        total = np.add(total, _spread(tables[index], axes, scope, leading), order="C")
+def _taken(tables: list[Floats], inputs: _Inputs, scope: Scope, leading: int) -> dict[int, Floats]:
+    """The inputs over the scope. Each is used only once, so the list lets go of it."""
+    taken = {index: _spread(tables[index], axes, scope, leading) for index, axes in inputs}
+    for index in taken:
         tables[index] = _USED
-    return total
+    return taken
 
 
 def _spread(table: Floats, axes: Scope, scope: Scope, leading: int) -> Floats:
     if axes == scope:
         return table
     return aligned(table, (*range(leading), *axes), (*range(leading), *scope))
-
-
-_USED = np.empty(0)

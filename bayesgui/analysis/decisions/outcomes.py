@@ -1,20 +1,24 @@
 """How the total utility is distributed, for each option of a decision."""
 
 import math
+from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
 
+from bayesgui.analysis.decisions.averaging import Averaging
 from bayesgui.analysis.decisions.plan import TIE
 from bayesgui.analysis.decisions.solution import Solution
 from bayesgui.inference.elimination import eliminate
 from bayesgui.inference.factors import Factor, network_factors, relevant_nodes, sizes_of
+from bayesgui.inference.logarithms import logs_of
+from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory
 from bayesgui.model.arrays import MAX_TABLE_CELLS, Floats, Ints
 from bayesgui.model.errors import TooLarge
-from bayesgui.model.progress import Progress, part, silent
+from bayesgui.model.progress import Progress, silent
 
 JOINT_CELLS = 2**16
-"""Past this, utilities are gathered into a running total, which has far fewer values."""
+"""Past this, the joint belief in all that the utilities depend on is not built."""
 
 
 class Outcomes(NamedTuple):
@@ -43,36 +47,63 @@ def outcomes_by_option(
 def outcomes(solution: Solution, progress: Progress = silent) -> Outcomes:
     """Under the best policy."""
     setting, acting = solution.setting, solution.acting
+    terms = [Factor(node.parents, node.weight * node.table) for node in setting.utilities]
     needed = relevant_nodes(acting, [node.name for node in setting.utilities], setting.evidence)
-    valued = [setting.network[name] for name in needed if not setting.network[name].states]
     factors = network_factors(acting, setting.evidence, needed)
-    total = Factor((), np.zeros(()))
-    for index, node in enumerate(valued):
-        part(progress, 0, 2)(index / len(valued))
-        term = Factor(node.parents, node.weight * node.table)
-        if math.prod(sizes_of([total, term]).values()) > JOINT_CELLS:
-            total = _gathered(total, (index, "total"), factors)
-            term = _gathered(term, (index, "term"), factors)
-            _check_size(total.values.size * term.values.size)
-        scope = tuple(sizes_of([total, term]))
-        total = Factor(scope, np.asarray(total.over(scope) + term.over(scope)))
-    joint = eliminate(factors, total.variables, part(progress, 1, 2)).values
-    totals, places = _distinct(total.values[joint > 0])
-    probabilities = np.bincount(places, joint[joint > 0]).astype(float)
+    few = math.prod(sizes_of(terms).values()) <= max(JOINT_CELLS, *(t.values.size for t in terms))
+    totals, probabilities = (_from_joint if few else _by_convolution)(factors, terms, progress)
     mean = solution.expected_utility
     deviation = math.hypot(*(np.sqrt(probabilities) * (totals - mean)))
     return Outcomes(totals + 0.0, probabilities, mean, deviation)
 
 
-def _gathered(term: Factor, variable: tuple[int, str], factors: list[Factor]) -> Factor:
-    """The term over a new variable whose states are its distinct values, if that is smaller."""
-    values, places = _distinct(term.values.ravel())
-    if len(values) == term.values.size:
-        return term
-    _check_size(term.values.size * len(values))
-    takes = places.reshape(*term.values.shape, 1) == np.arange(len(values))
-    factors.append(Factor((*term.variables, variable), takes.astype(float)))
-    return Factor((variable,), values)
+def _from_joint(
+    factors: list[Factor], terms: list[Factor], progress: Progress
+) -> tuple[Floats, Floats]:
+    scope = tuple(sizes_of(terms))
+    joint = eliminate(factors, scope, progress).values
+    totals, places = _distinct(np.asarray(sum(term.over(scope) for term in terms))[joint > 0])
+    return totals, np.bincount(places, joint[joint > 0]).astype(float)
+
+
+def _by_convolution(
+    factors: list[Factor], terms: list[Factor], progress: Progress
+) -> tuple[Floats, Floats]:
+    """Elimination in which each utility is a distribution over its own list of totals."""
+    scopes = [factor.variables for factor in factors], [term.variables for term in terms]
+    averaging = Averaging(*scopes, (), sizes_of(factors), progress)
+    check_memory(averaging.memory, MEMORY_BUDGET)
+    lists, certainties = [], []
+    for term in terms:
+        totals, places = _distinct(term.values.ravel())
+        _check_size(len(totals) * len(places))
+        takes = np.arange(len(totals))[:, None] == places
+        lists.append(totals)
+        certainties.append(takes.reshape(-1, 1, *term.values.shape).astype(float))
+
+    def add(tables: dict[int, Floats]) -> Floats:
+        totals, shares = reduce(_convolved, ((lists[i], table) for i, table in tables.items()))
+        check_memory(16 * len(totals) * averaging.largest, MEMORY_BUDGET)
+        lists.append(totals)
+        return shares
+
+    logs = [logs_of(factor.values[None]) for factor in factors]
+    shares = averaging.run(logs, certainties, progress, add)[1].ravel()
+    return lists[-1][shares > 0], shares[shares > 0]
+
+
+def _convolved(a: tuple[Floats, Floats], b: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
+    """The totals and shares of the sum of two utilities that are independent in each cell."""
+    (few, few_shares), (many, many_shares) = sorted([a, b], key=lambda pair: len(pair[0]))
+    _check_size(len(few) * len(many))
+    totals, places = _distinct(np.add.outer(few, many).ravel())
+    cells = np.broadcast_shapes(few_shares.shape[1:], many_shares.shape[1:])
+    _check_size(len(totals) * math.prod(cells))
+    shares = np.zeros((len(totals), *cells))
+    for share, targets in zip(few_shares, places.reshape(len(few), -1), strict=True):
+        np.add.at(shares, targets, share * many_shares)
+    occurs = shares.reshape(len(totals), -1).any(axis=1)
+    return totals[occurs], shares[occurs]
 
 
 def _distinct(values: Floats) -> tuple[Floats, Ints]:

@@ -23,7 +23,7 @@ from bayesgui.model.progress import Progress, part, silent
 
 TIE = 1e-11
 """Utilities this close, as a share of their size, differ only by rounding."""
-BATCH_BYTES = 2**25
+BATCH_BYTES = 2**26
 
 
 def without_dust(sums: Floats, sizes: Floats) -> Floats:

@@ -17,10 +17,12 @@ from bayesgui.analysis.decisions.policy import best_options
 from bayesgui.analysis.decisions.solution import Solution
 from bayesgui.analysis.sensitivity.entries import Sheet
 from bayesgui.model.arrays import Floats, Ints
-from bayesgui.model.progress import Progress
+from bayesgui.model.progress import Progress, part
 
 REACH = 1e9
-"""A utility is followed this many times the range of the total utility away."""
+"""A utility is followed this many times the size of the total utility away."""
+GROUP = 256
+"""Small tables share runs of about this many variants, which saves calls."""
 
 
 class Crossing(NamedTuple):
@@ -34,18 +36,36 @@ class Crossing(NamedTuple):
     """What becomes best there."""
 
 
+class _Move(NamedTuple):
+    """One cell, on its way from `now` to `end`."""
+
+    sheet: Sheet
+    cell: int
+    now: float
+    end: float
+
+
 def crossings(
-    solution: Solution, decision: str, sheet: Sheet, reach: float, progress: Progress
+    solution: Solution, decision: str, sheets: list[Sheet], progress: Progress
 ) -> Iterator[Crossing]:
-    """The nearest on each side of each free cell. A utility moves by at most `reach`."""
-    cells = np.repeat(sheet.free, 2)
-    now, rising = sheet.table.ravel()[cells], np.arange(len(cells)) % 2
-    ends = now + (2 * rising - 1) * reach if sheet.is_utility else rising.astype(float)
-    cells, ends = cells[ends != now], ends[ends != now]
-    for batch, report in solution.plan.batches(len(cells), progress, sheet.table.size):
-        report(0)
-        search = _Search(solution, decision, sheet, cells[batch], ends[batch], report)
-        yield from search.crossings()
+    """The nearest on each side of each free cell."""
+    sizes = (abs(node.weight) * np.abs(node.table).max() for node in solution.setting.utilities)
+    reach = REACH * (float(sum(sizes)) or 1)
+    groups: list[list[_Move]] = [[]]
+    for sheet in sheets:
+        if len(groups[-1]) + 2 * len(sheet.free) > GROUP:
+            groups.append([])
+        far = min(reach / abs(sheet.node.weight), 1e300) if sheet.is_utility else 0
+        for cell, now in zip(
+            sheet.free.tolist(), sheet.table.flat[sheet.free].tolist(), strict=True
+        ):
+            ends = (now - far, now + far) if sheet.is_utility else (0.0, 1.0)
+            groups[-1] += [_Move(sheet, cell, now, end) for end in ends if end != now]
+    for index, moves in enumerate(groups):
+        cells = sum(sheet.table.size for sheet in {move.sheet for move in moves})
+        batches = solution.plan.batches(len(moves), part(progress, index, len(groups)), cells)
+        for batch, report in batches:
+            yield from _Search(solution, decision, moves[batch], report).crossings()
 
 
 class _Search:
@@ -58,13 +78,14 @@ class _Search:
         self,
         solution: Solution,
         decision: str,
-        sheet: Sheet,
-        cells: Ints,
-        ends: Floats,
+        moves: list[_Move],
         progress: Progress,
     ) -> None:
-        self.solution, self.decision, self.sheet = solution, decision, sheet
-        self.cells, self.now, self.ends = cells, sheet.table.ravel()[cells], ends
+        self.solution, self.decision, self.moves = solution, decision, moves
+        sheets, cells, now, ends = zip(*moves, strict=True)
+        self.cells, self.now, self.ends = np.array(cells), np.array(now), np.array(ends)
+        self.members = {sheet: np.array([s is sheet for s in sheets]) for sheet in set(sheets)}
+        self.is_utility = np.array([sheet.is_utility for sheet in sheets])
         self.progress: Progress = lambda _: progress(0)
         self.kept = solution.kept(decision)
         everything = np.arange(len(cells))
@@ -92,7 +113,7 @@ class _Search:
             corners, which = which[~beaten & (t[which] < 1)], which[beaten]
             if len(corners):
                 # Near the corner, since a far utility's rounding could hide a difference.
-                near = np.maximum(t[corners], 1 / REACH) if self.sheet.is_utility else 1
+                near = np.where(self.is_utility[corners], np.maximum(t[corners], 1 / REACH), 1)
                 past = t[corners] + np.minimum((beyond[corners] - t[corners]) / 2, near)
                 keeping = self.run(corners, past, offered={self.decision: self.kept})
                 flips = _above(_along(rival[..., corners], past), self.height(keeping, corners))
@@ -114,7 +135,7 @@ class _Search:
         losses = changed.astype(float)
         # A changed row may be one that is never reached, which only holding it fixed can tell.
         flips, rows = np.nonzero(changed & (changed.sum(axis=1, keepdims=True) > 1))
-        cells = kept.size + self.sheet.table.size
+        cells = kept.size + sum(sheet.table.size for sheet in self.members)
         for batch, _ in self.solution.plan.batches(len(flips), self.progress, cells):
             some, held = flips[batch], rows[batch]
             masks = np.ones((len(some), *kept.shape))
@@ -124,17 +145,12 @@ class _Search:
         situations = np.where(changed, losses, -np.inf).argmax(axis=1)
         thresholds = self.value(which, t)
         for index, (place, row) in enumerate(zip(which, situations, strict=True)):
-            yield Crossing(
-                self.sheet,
-                int(self.cells[place]),
-                float(thresholds[index]),
-                bool(self.ends[place] > self.now[place]),
-                int(row),
-                int(best[index, row].argmax()),
-            )
+            sheet, cell, now, end = self.moves[place]
+            option = int(best[index, row].argmax())
+            yield Crossing(sheet, cell, float(thresholds[index]), end > now, int(row), option)
 
     def value(self, which: Ints, t: Floats) -> Floats:
-        return (1 - t) * self.now[which] + t * self.ends[which]
+        return np.asarray((1 - t) * self.now[which] + t * self.ends[which])
 
     def run(
         self,
@@ -143,7 +159,11 @@ class _Search:
         offered: Mapping[str, Floats] | None = None,
         choices: Mapping[str, Ints] | None = None,
     ) -> Pass:
-        tables = {self.sheet.holder: self.sheet.variants(self.cells[which], self.value(which, t))}
+        tables, values = {}, self.value(which, t)
+        for sheet, members in self.members.items():
+            if (own := members[which]).any():
+                tables[sheet.holder] = np.repeat(sheet.table[None], len(which), axis=0)
+                tables[sheet.holder][own] = sheet.variants(self.cells[which[own]], values[own])
         return self.solution.plan.run(
             self.progress, tables=tables, offered=offered, choices=choices
         )

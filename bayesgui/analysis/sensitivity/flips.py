@@ -9,13 +9,13 @@ from bayesgui.analysis.decisions.plan import TIE
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.analysis.decisions.solution import Solution, decide
 from bayesgui.analysis.sensitivity.entries import Entry, Sheet, unfold
-from bayesgui.analysis.sensitivity.envelope import REACH, Crossing, crossings
+from bayesgui.analysis.sensitivity.envelope import Crossing, crossings
 from bayesgui.analysis.sensitivity.sweeps import utility_sweeps
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.findings import EvidenceLike
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import big_number
-from bayesgui.model.progress import Progress, part, silent
+from bayesgui.model.progress import Progress, silent
 
 MOST_WORK = 2 * 10**9
 """Numbers to vary, times the cells of one solution."""
@@ -71,9 +71,7 @@ def _from_solving(
             f"Finding thresholds for {count} numbers of a diagram this large would take too long. "
             "Pick some nodes, or enter what is known when deciding."
         )
-    for index, sheet in enumerate(sheets):
-        report = part(progress, index, len(sheets))
-        yield from crossings(solution, decision, sheet, _reach(solution, sheet), report)
+    return crossings(solution, decision, sheets, progress)
 
 
 def _from_derivatives(
@@ -105,11 +103,6 @@ def _from_derivatives(
             yield Crossing(
                 sheet, cell, float(thresholds[index]), sign > 0, 0, options[first[index]]
             )
-
-
-def _reach(solution: Solution, sheet: Sheet) -> float:
-    sizes = (abs(node.weight) * np.abs(node.table).max() for node in solution.setting.utilities)
-    return min(REACH * (float(sum(sizes)) or 1) / abs(sheet.node.weight), 1e300)
 
 
 def _flip(solution: Solution, decision: str, crossing: Crossing) -> Flip:

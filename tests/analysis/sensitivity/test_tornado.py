@@ -162,3 +162,10 @@ def test_the_curve_of_each_option_makes_later_decisions_anew(entry):
         assert {o: line[index] for o, line in found.options.items()} == pytest.approx(values)
         assert found.results[index] == pytest.approx(max(values.values()))
         assert found.kept[index] == pytest.approx(values["yes"])
+
+
+def test_time_arcs_point_to_unrolling():
+    noisy = NoisyMax([[[0.2, 0.8], [0, 1]]], [0, 1], [1], [1, 0])
+    rain = chance("Rain", YES_NO, noisy, [("Rain", 1)], starts=[[0.5, 0.5]])
+    with pytest.raises(Unsupported, match="Unroll"):
+        tornado(Network([rain]), ("Rain", "yes"))
