@@ -77,6 +77,32 @@ class NoisyMax(Definition):
         ranked: Floats = a * np.cumsum(b, axis=-1) + below_a * b
         return ranked[..., np.argsort(self.ranking)]
 
+    def with_row(self, cause: int | None, state: int, row: ArrayLike) -> Self:
+        """With another row for one state of a cause, or for the leak if `cause` is None."""
+        if cause is None:
+            return type(self)(self.causes, row, self.off, self.ranking)
+        causes, new = list(self.causes), _distributions(row, 1)
+        if new.shape != self.leak.shape:
+            raise InvalidModel("A noisy-MAX row needs a probability for each state.")
+        causes[cause] = causes[cause].copy()
+        causes[cause][state] = new
+        return type(self)(causes, self.leak, self.off, self.ranking)
+
+    def with_off(self, cause: int, state: int) -> Self:
+        """The state that was off takes over the effect of the one that now is."""
+        causes, off = list(self.causes), list(self.off)
+        causes[cause] = causes[cause][_swap(len(causes[cause]), off[cause], state)]
+        off[cause] = state
+        return type(self)(causes, self.leak, off, self.ranking)
+
+    def with_ranking(self, ranking: Sequence[int]) -> Self:
+        """If another state becomes “off”, the two trade numbers, so causes keep their strength."""
+        if sorted(ranking) != sorted(self.ranking):
+            raise InvalidModel("A noisy-MAX ranking must list each state once.")
+        order = _swap(len(self.leak), self.ranking[0], ranking[0])
+        causes = (rows[:, order] for rows in self.causes)
+        return type(self)(causes, self.leak[order], self.off, ranking)
+
     def with_parent(self, size: int) -> Self:
         causes = (*self.causes, np.tile(self.nothing, (size, 1)))
         return type(self)(causes, self.leak, (*self.off, size - 1), self.ranking)
@@ -92,6 +118,13 @@ class NoisyMax(Definition):
         return type(self)(causes, self.leak, off, self.ranking)
 
     def with_parent_states(self, axis: int, sources: Sources) -> Self:
+        if self.off[axis] not in sources and len(sources) == 1 and sources[0] is not None:
+            # A cause that is always on is part of the leak.
+            leak = self.combine(self.leak, self.causes[axis][sources[0]])
+            rows = (*self.causes[:axis], self.nothing[None], *self.causes[axis + 1 :])
+            return type(self)(
+                rows, leak, (*self.off[:axis], 0, *self.off[axis + 1 :]), self.ranking
+            )
         if self.off[axis] not in sources:
             raise InvalidModel(
                 "That is the “off” state of a noisy cause. Choose another “off” state first."
@@ -115,6 +148,10 @@ class NoisyMax(Definition):
 
     def _contents(self) -> tuple[object, ...]:
         return (self.leak, self.off, self.ranking, *self.causes)
+
+
+def _swap(count: int, a: int, b: int) -> list[int]:
+    return [b if index == a else a if index == b else index for index in range(count)]
 
 
 def _distributions(rows: ArrayLike, dimensions: int) -> Floats:

@@ -12,6 +12,7 @@ from bayesgui.model.node import Node, Span
 NUMBER = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _YES = frozenset({"yes", "true", "y", "t", "1", "present", "on", "positive", "pos"})
 _NO = frozenset({"no", "false", "n", "f", "0", "absent", "off", "negative", "neg"})
+_QUIET = ("none", "normal", "ok", "healthy", "never", "low")
 
 
 class Moments(NamedTuple):
@@ -29,6 +30,13 @@ def yes_state(node: Node) -> int | None:
     """The state that means “true”, if this is a yes/no node."""
     truths = [truth_of(state) for state in node.states[:3]]
     return truths.index(True) if truths in ([True, False], [False, True]) else None
+
+
+def off_state(node: Node) -> int:
+    """The state that most likely means “nothing is the matter”: by its name, or else the last."""
+    words = [state.strip().casefold() for state in node.states]
+    quiet = [*(word for word in words if word in _NO), *(w for w in _QUIET if w in words)]
+    return words.index(quiet[0]) if quiet else len(words) - 1
 
 
 def spans_of(node: Node) -> list[Span | None]:

@@ -4,10 +4,13 @@ from collections.abc import Callable, Container, Iterable, Sequence
 
 from bayesgui.model.arrays import Floats, check_table_size
 from bayesgui.model.definition import Definition
-from bayesgui.model.edits.dependants import with_network
+from bayesgui.model.edits.formulas import with_formulas
 from bayesgui.model.errors import Cycle, InvalidModel
+from bayesgui.model.expressions.rewriting import Change
 from bayesgui.model.network import Arc, Network
 from bayesgui.model.node import Link, Node, first_steps
+from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.quantities import off_state
 from bayesgui.model.snapshot import Model
 from bayesgui.model.tables import Numbers
 
@@ -34,13 +37,13 @@ def add_arc(model: Model, arc: Arc) -> Model:
     """The child's table is repeated for each state of the parent, so no belief changes."""
     network = model.network
     check_arc(network, arc)
-    child, size = network[arc.child], len(network[arc.parent].states)
+    child, parent = network[arc.child], network[arc.parent]
     links = (*child.links, arc.link)
     definitions = []
     for step in first_steps(links):
         definition = child.stage_at(step).definition
-        definitions.append(definition.with_parent(size) if arc.lag <= step else definition)
-    return with_network(model, network.updated(child.with_definitions(definitions, links)))
+        definitions.append(_with_parent(definition, parent) if arc.lag <= step else definition)
+    return with_formulas(model, network.updated(child.with_definitions(definitions, links)))
 
 
 def remove_arcs(model: Model, arcs: Iterable[Arc], prior: Prior) -> Model:
@@ -49,7 +52,7 @@ def remove_arcs(model: Model, arcs: Iterable[Arc], prior: Prior) -> Model:
     for arc in arcs:
         dropped.setdefault(arc.child, set()).add(arc.link)
     nodes = (without_links(model.network[name], links, prior) for name, links in dropped.items())
-    return with_network(model, model.network.updated(*nodes))
+    return with_formulas(model, model.network.updated(*nodes))
 
 
 def without_links(node: Node, dropped: Container[Link], prior: Prior) -> Node:
@@ -74,7 +77,8 @@ def set_lag(model: Model, arc: Arc, lag: int, prior: Prior) -> Model:
             existing.get(present) or _averaged(child.definition, child.links, absent, prior)
         )
     child = child.with_definitions(definitions, list(retimed.values()))
-    return with_network(model, model.network.updated(child))
+    change = Change(retimed={(child.name, arc.link): lag})
+    return with_formulas(model, model.network.updated(child), change)
 
 
 def reorder_parents(model: Model, name: str, links: Sequence[Link]) -> Model:
@@ -87,7 +91,14 @@ def reorder_parents(model: Model, name: str, links: Sequence[Link]) -> Model:
         )
         for stage in node.stages
     ]
-    return with_network(model, model.network.updated(node.with_definitions(definitions, links)))
+    return with_formulas(model, model.network.updated(node.with_definitions(definitions, links)))
+
+
+def _with_parent(definition: Definition, parent: Node) -> Definition:
+    definition = definition.with_parent(len(parent.states))
+    if isinstance(definition, NoisyMax):
+        return definition.with_off(len(definition.causes) - 1, off_state(parent))
+    return definition
 
 
 def _averaged(

@@ -7,10 +7,13 @@ from typing import TypeVar
 import numpy as np
 
 from bayesgui.model.definition import Sources
+from bayesgui.model.expressions.parser import parse_question
+from bayesgui.model.expressions.rewriting import Change, rewritten
+from bayesgui.model.expressions.scope import Scope
 from bayesgui.model.findings import Evidence, Finding
 from bayesgui.model.network import Network
 from bayesgui.model.observations import GAP, Observations
-from bayesgui.model.snapshot import Model
+from bayesgui.model.snapshot import Model, Question
 
 T = TypeVar("T")
 
@@ -58,9 +61,26 @@ def with_network(
     return replace(
         model,
         network=network,
+        questions=_questions(model, network, Change(new_names, new_states)),
         diagram=diagram,
         evidence=follow_evidence(model.evidence),
         scenarios={name: follow_evidence(found) for name, found in model.scenarios.items()},
         observations=model.observations if observations == model.observations else observations,
         target=target,
     )
+
+
+def _questions(model: Model, network: Network, change: Change) -> tuple[Question, ...]:
+    """A question that has lost a node or a state stays as typed, and its answer says why."""
+
+    def words(network: Network) -> list[object]:
+        return [(node.name, node.title, node.states) for node in network]
+
+    if not model.questions or words(model.network) == words(network):
+        return model.questions
+    before, after = Scope.of_network(model.network), Scope.of_network(network)
+    questions = tuple(
+        old._replace(text=rewritten(old.text, parse_question, before, after, change) or old.text)
+        for old in model.questions
+    )
+    return model.questions if questions == model.questions else questions

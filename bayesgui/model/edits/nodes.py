@@ -10,6 +10,8 @@ from bayesgui.model.diagram import Point
 from bayesgui.model.edits.arcs import Prior, without_links
 from bayesgui.model.edits.dependants import with_network
 from bayesgui.model.edits.diagram import move
+from bayesgui.model.edits.formulas import with_formulas
+from bayesgui.model.expressions.rewriting import Change
 from bayesgui.model.node import Link, Node
 from bayesgui.model.snapshot import Model
 
@@ -32,7 +34,7 @@ def remove_nodes(model: Model, names: Collection[str], prior: Prior) -> Model:
     gone = set(names)
     dropped = {arc.link for arc in model.network.arcs if arc.parent in gone}
     kept = (without_links(node, dropped, prior) for node in model.network if node.name not in gone)
-    return with_network(model, model.network.with_nodes(kept))
+    return with_formulas(model, model.network.with_nodes(kept))
 
 
 def rename_nodes(model: Model, new_names: Mapping[str, str]) -> Model:
@@ -43,7 +45,7 @@ def rename_nodes(model: Model, new_names: Mapping[str, str]) -> Model:
         return replace(node, name=new_names.get(node.name, node.name), links=links)
 
     network = model.network.with_nodes(map(renamed, model.network))
-    return with_network(model, network, renamed=new_names)
+    return with_formulas(model, network, Change(renamed=new_names))
 
 
 def relabel(model: Model, name: str, label: str) -> Model:
@@ -55,7 +57,7 @@ def relabel(model: Model, name: str, label: str) -> Model:
 
 def set_details(model: Model, name: str, **details: Any) -> Model:
     """Change a node's title, comment, spans, weight or constancy."""
-    return with_network(model, model.network.updated(replace(model.network[name], **details)))
+    return with_formulas(model, model.network.updated(replace(model.network[name], **details)))
 
 
 def define(model: Model, name: str, definition: Definition, stage: int = -1) -> Model:

@@ -1,15 +1,20 @@
 """Editing a node's states. Numbers, evidence and scenarios follow their labels."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 from bayesgui.model.arrays import check_table_size
 from bayesgui.model.definition import Definition, Sources
-from bayesgui.model.edits.dependants import with_network
+from bayesgui.model.edits.formulas import with_formulas
 from bayesgui.model.errors import InvalidModel
+from bayesgui.model.expressions.rewriting import Change
 from bayesgui.model.node import Node, Stage
+from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.snapshot import Model
-from bayesgui.model.tables import Numbers
+from bayesgui.model.tables import Numbers, Table
+
+MOST_CELLS_EXPANDED = 2**16
 
 
 def add_state(model: Model, name: str, state: str) -> Model:
@@ -55,12 +60,17 @@ def set_states(model: Model, name: str, states: Sequence[str], sources: Sources)
         nodes = [replace(network[name], states=tuple(states))]
     else:
         nodes = [restated(network[affected]) for affected in {name, *network.children[name]}]
-    return with_network(model, network.updated(*nodes), restated={name: sources})
+    return with_formulas(model, network.updated(*nodes), Change(restated={name: sources}))
 
 
 def _follow(node: Node, stage: Stage, edited: str, sources: Sources) -> Definition:
     definition = stage.definition
     owners = [*(link.name for link in stage.links), node.name]
+    if isinstance(definition, NoisyMax) and math.prod(definition.shape) <= MOST_CELLS_EXPANDED:
+        # Without its “off” state the node is no longer noisy, but a table can keep its numbers.
+        offs = zip(owners, (*definition.off, definition.ranking[0]), strict=True)
+        if any(owner == edited and off not in sources for owner, off in offs):
+            definition = Table(definition.table)
     if isinstance(definition, Numbers):
         sizes = zip(owners, definition.shape, strict=False)
         check_table_size(node.name, [len(sources) if o == edited else n for o, n in sizes])

@@ -1,14 +1,17 @@
 """Rewriting an expression after an edit, so that it names the same nodes and states."""
 
+import itertools
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 
 from bayesgui.model.definition import Sources
 from bayesgui.model.errors import Error
+from bayesgui.model.expressions.evaluation import COMPARISONS
 from bayesgui.model.expressions.parser import Formula, Query
+from bayesgui.model.expressions.reader import ARITHMETIC
 from bayesgui.model.expressions.scope import Scope, lag_suffix
-from bayesgui.model.expressions.tokens import folded, quoted, spelled
+from bayesgui.model.expressions.tokens import folded, quoted, spelled, tokenize
 from bayesgui.model.expressions.tree import Mention
 from bayesgui.model.node import Link, Node
 
@@ -30,8 +33,7 @@ class _Care(IntEnum):
 
     NATURAL = 0
     EXPLICIT = 1
-    BRACKETED = 2
-    QUOTED = 3
+    QUOTED = 2
 
 
 def rewritten(text: str, parse: Parse, before: Scope, after: Scope, change: Change) -> str | None:
@@ -75,6 +77,14 @@ def _moved(mention: Mention, before: Scope, after: Scope, change: Change) -> Men
 def _attempts(
     text: str, pairs: Sequence[tuple[Mention, Mention]], before: Scope, after: Scope
 ) -> Iterator[str]:
+    # The places that touch a sign which binds at least as tightly as “=”.
+    tight = {
+        place
+        for left, right in itertools.pairwise(tokenize(text))
+        for sign, place in ((left, right.start), (right, left.end))
+        if sign.key in ARITHMETIC or sign.key in COMPARISONS
+    }
+
     def is_edited(old: Mention, new: Mention) -> bool:
         a, b = _node(before, old.link), _node(after, new.link)
         return (old.link, a.title, a.states) != (new.link, b.title, b.states)
@@ -85,6 +95,9 @@ def _attempts(
             typed = text[old.start : old.end]
             if everywhere or is_edited(old, new):
                 typed = _written(typed, old, new, before, after, care)
+                is_event = care > _Care.NATURAL and new.names_node and new.state is not None
+                if is_event and not tight.isdisjoint((old.start, old.end)):
+                    typed = f"({typed})"
             pieces += [text[done : old.start], typed]
             done = old.end
         return "".join([*pieces, text[done:]])
@@ -117,8 +130,7 @@ def _written(
         is_lowered = typed[0].islower() and (typed != old_name or before.owner is None)
         return name_text.lower() if state and is_lowered else name_text
     if state:
-        event = f"{name_text} = {state_text}"
-        return event if care == _Care.EXPLICIT else f"({event})"
+        return f"{name_text} = {state_text}"
     return name_text
 
 

@@ -1,0 +1,109 @@
+"""What a careful modeller would want to know about a network. None of it is an error."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.analysis.possible_states import possible_states
+from bayesgui.model.definition import Definition, Kind
+from bayesgui.model.network import Arc, Network
+from bayesgui.model.node import Node, Stage
+from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.phrasing import listed
+from bayesgui.model.progress import Progress, part, silent
+from bayesgui.model.tables import Table, Utilities
+
+
+class Topic(StrEnum):
+    """Each value is a heading for its remarks."""
+
+    UNFILLED = "Never filled in"
+    IMPOSSIBLE = "States that can never occur"
+    IDLE_ARC = "Arcs that make no difference"
+    ALONE = "Not connected"
+
+
+class Remark(NamedTuple):
+    topic: Topic
+    node: str
+    text: str
+    arc: Arc | None = None
+
+
+class Check(NamedTuple):
+    """The remarks in order of topic, and notices about what could not be checked."""
+
+    remarks: list[Remark]
+    notices: list[str]
+
+
+def check_model(network: Network, progress: Progress = silent) -> Check:
+    remarks: list[Remark] = []
+    possible = possible_states(network, part(progress, 0, 2))
+    for index, node in enumerate(network):
+        progress((1 + index / len(network)) / 2)
+        unfilled = [text for stage in node.stages for text in _unfilled(network, node, stage)]
+        remarks += (Remark(Topic.UNFILLED, node.name, text) for text in unfilled)
+        if never := [f"“{node.states[i]}”" for i in np.flatnonzero(~possible.states[node.name])]:
+            text = f"{node.label} is never in the state{'s' * (len(never) > 1)} {listed(never)}."
+            remarks.append(Remark(Topic.IMPOSSIBLE, node.name, text))
+        if not _is_blank(node.definition):
+            remarks += _idle_arcs(network, node)
+        if len(network) > 1 and not node.links and not network.children[node.name]:
+            remarks.append(Remark(Topic.ALONE, node.name, f"{node.label} has no arcs."))
+    notice = (
+        "States were checked one table at a time, so one that needs a combination of parents that "
+        "never comes together may be missed."
+    )
+    remarks.sort(key=lambda remark: list(Topic).index(remark.topic))
+    return Check(remarks, [] if possible.is_complete else [notice])
+
+
+def _is_blank(definition: Definition) -> bool:
+    """As a new node has it. A lone uniform row over more states, as for a die, was typed in."""
+    if isinstance(definition, Utilities):
+        return not definition.formula and not definition.table.any()
+    if not isinstance(definition, Table) or definition.formula or definition.shape[-1] == 1:
+        return False
+    if definition.cases is not None:
+        return not definition.cases.any()
+    is_like_new = len(definition.shape) > 1 or definition.shape == (2,)
+    return is_like_new and bool(np.ptp(definition.table) < 1e-15)
+
+
+def _unfilled(network: Network, node: Node, stage: Stage) -> Iterator[str]:
+    definition = stage.definition
+    is_start = stage is not node.stages[-1]
+    table = f"The table of {node.label}" + f" for step {stage.first_step + 1}" * is_start
+    if _is_blank(definition):
+        yield f"{table} is {'all 0' if node.kind == Kind.UTILITY else 'uniform'}, like a new one."
+    elif isinstance(definition, Table) and len(node.states) > 1 and not definition.formula:
+        # A new state of a parent brings uniform rows. One row of 0.5 and 0.5 is too common to tell.
+        uniform = np.ptp(definition.table, axis=-1) < 1e-15
+        for axis, link in enumerate(stage.links if uniform.any() else ()):
+            parent = network[link.name]
+            rows = np.moveaxis(uniform, axis, 0).reshape(len(parent.states), -1)
+            if rows.shape[1] * len(node.states) > 2 and rows.all(axis=1).any():
+                states = listed(f"“{parent.states[i]}”" for i in np.flatnonzero(rows.all(axis=1)))
+                yield f"{table} has only uniform rows for {states} of {link}."
+
+
+def _idle_arcs(network: Network, node: Node) -> Iterator[Remark]:
+    if node.kind == Kind.DECISION:
+        return
+    for link in node.links:
+        stages = (stage for stage in node.stages if link.lag <= stage.first_step)
+        if not any(_depends(stage.definition, stage.links.index(link)) for stage in stages):
+            parent = link._replace(name=network[link.name].label)
+            text = f"The numbers of {node.label} are the same for every state of {parent}."
+            yield Remark(Topic.IDLE_ARC, node.name, text, Arc(link.name, node.name, link.lag))
+
+
+def _depends(definition: Definition, axis: int) -> bool:
+    if isinstance(definition, NoisyMax):
+        rows = definition.causes[axis]
+    else:
+        rows = np.moveaxis(definition.table, axis, 0)
+    return bool((np.abs(rows[1:] - rows[0]) > 1e-12 * np.abs(rows[0])).any())

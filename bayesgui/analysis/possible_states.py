@@ -1,0 +1,111 @@
+"""Which states can occur at all, whatever is decided and at whichever step."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui.inference.elimination import eliminate_network
+from bayesgui.inference.engine import Engine
+from bayesgui.model.building import chance
+from bayesgui.model.definition import Kind
+from bayesgui.model.errors import TooLarge
+from bayesgui.model.findings import IsNot
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node, Stage
+from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.progress import Progress, part
+from bayesgui.model.tables import Table
+
+BUDGET = 400 * 10**6
+
+Marks = NDArray[np.bool]
+
+
+class Possible(NamedTuple):
+    """A state marked False certainly cannot occur. Unless `is_complete`, more may be so."""
+
+    states: dict[str, Marks]
+    is_complete: bool
+
+
+def possible_states(network: Network, progress: Progress) -> Possible:
+    states = _table_by_table(network, part(progress, 0, 2))
+    # Only a zero can make a state hang on a combination of parents that never comes together.
+    doubtful = [
+        node.name
+        for node in network
+        if node.kind == Kind.CHANCE
+        and any(len(stage.links) > 1 and _has_zeros(stage) for stage in node.stages)
+    ]
+    if not doubtful or network.is_temporal:
+        return Possible(states, not doubtful)
+    plain = _with_random_decisions(network)
+    try:
+        beliefs = Engine(plain, BUDGET).beliefs(progress=part(progress, 1, 2))
+        for node in plain:
+            suspects = states[node.name] & (beliefs[node.name] == 0)
+            states[node.name] &= ~_never(plain, node, suspects, lambda _: progress(1))
+    except TooLarge:
+        return Possible(states, False)
+    return Possible(states, True)
+
+
+def _never(network: Network, node: Node, suspects: Marks, progress: Progress) -> Marks:
+    """A belief of 0 may have underflowed, so it is confirmed with the other states ruled out."""
+    while suspects.any():
+        others = {node.name: IsNot(*(node.states[index] for index in np.flatnonzero(~suspects)))}
+        seen = eliminate_network(network, [node.name], others, progress, budget=BUDGET).values > 0
+        if not seen.any():
+            break
+        suspects = suspects & ~seen
+    return suspects
+
+
+def _table_by_table(network: Network, progress: Progress) -> dict[str, Marks]:
+    """As if each node's parents could combine freely. Time arcs are followed until it settles."""
+    states = {node.name: np.zeros(len(node.states), bool) for node in network}
+    waiting = dict.fromkeys(reversed(network.order))
+    while waiting:
+        progress(max(0, 1 - len(waiting) / len(network)))
+        node = network[waiting.popitem()[0]]
+        if node.kind == Kind.CHANCE:
+            found = np.any([_reached(stage, states) for stage in node.stages], axis=0)
+        else:
+            found = np.ones(len(node.states), bool)
+        if (found != states[node.name]).any():
+            states[node.name] = found
+            waiting.update(dict.fromkeys(network.children[node.name]))
+    return states
+
+
+def _reached(stage: Stage, states: Mapping[str, Marks]) -> Marks:
+    definition, parents = stage.definition, [states[link.name] for link in stage.links]
+    if isinstance(definition, NoisyMax):
+        reached = definition.leak > 0
+        for rows, marks in zip(definition.causes, parents, strict=True):
+            reached = definition.combine(reached.astype(float), rows[marks].sum(axis=0)) > 0
+        return reached
+    reached = definition.table > 0
+    for marks in parents:
+        reached = np.asarray(reached[marks].any(axis=0))
+    return reached
+
+
+def _has_zeros(stage: Stage) -> bool:
+    definition = stage.definition
+    if isinstance(definition, NoisyMax):
+        may_fail = all(rows[:, definition.ranking[0]].all() for rows in definition.causes)
+        return not (may_fail and definition.leak.all())
+    return not definition.table.all()
+
+
+def _with_random_decisions(network: Network) -> Network:
+    return Network(
+        node
+        if node.kind == Kind.CHANCE
+        else chance(node.name, node.states, Table.uniform([len(node.states)]))
+        for node in network
+        if node.states
+    )

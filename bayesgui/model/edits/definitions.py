@@ -1,0 +1,134 @@
+"""Choosing how a node is defined: by a full table, as noisy-OR or noisy-MAX, or by a formula.
+
+`stage` picks an earlier stage of a node with time arcs, as it does in `define`.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from enum import StrEnum
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from bayesgui.model.arrays import check_table_size
+from bayesgui.model.definition import Definition, Kind
+from bayesgui.model.edits.formulas import formula_of, parents_at
+from bayesgui.model.edits.nodes import define
+from bayesgui.model.edits.states import set_states
+from bayesgui.model.errors import Error, InvalidModel
+from bayesgui.model.expressions.scope import spelled_link
+from bayesgui.model.formulas import MissingStates, evaluate_formula
+from bayesgui.model.network import Network
+from bayesgui.model.node import Link
+from bayesgui.model.noisy_fit import fit_noisy_max
+from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.snapshot import Model
+from bayesgui.model.tables import Numbers, Table
+
+
+class Form(StrEnum):
+    TABLE = "table"
+    NOISY = "noisy"
+    FORMULA = "formula"
+
+
+def form_of(definition: Definition) -> Form:
+    if isinstance(definition, NoisyMax):
+        return Form.NOISY
+    return Form.FORMULA if formula_of(definition) else Form.TABLE
+
+
+def to_table(model: Model, name: str, stage: int = -1) -> Model:
+    """The numbers stay as they are."""
+    definition = model.network[name].stages[stage].definition
+    if form_of(definition) == Form.TABLE:
+        return model
+    check_table_size(name, definition.shape)
+    full = type(definition) if isinstance(definition, Numbers) else Table
+    return define(model, name, full(definition.table), stage)
+
+
+def to_noisy(model: Model, name: str, stage: int = -1) -> Model:
+    """The parameters are fitted to the table, which need not be of the noisy kind."""
+    node = model.network[name]
+    if node.kind != Kind.CHANCE:
+        raise InvalidModel(f"{node.label} is a {node.kind} node, so it cannot be noisy-OR.")
+    old = node.stages[stage]
+    if isinstance(old.definition, NoisyMax):
+        return model
+    fitted = fit_noisy_max(old.definition.table, node, parents_at(model.network, old))
+    return define(model, name, fitted, stage)
+
+
+def set_noisy_row(
+    model: Model, name: str, cause: tuple[Link, str] | None, row: ArrayLike, stage: int = -1
+) -> Model:
+    """What a parent in a state causes on its own, or with None, what the leak does."""
+    noisy = _noisy(model, name, stage)
+    axis, state = (None, 0) if cause is None else _place(model, name, stage, *cause)
+    return define(model, name, noisy.with_row(axis, state, row), stage)
+
+
+def set_off_state(model: Model, name: str, link: Link, state: str, stage: int = -1) -> Model:
+    noisy = _noisy(model, name, stage)
+    return define(model, name, noisy.with_off(*_place(model, name, stage, link, state)), stage)
+
+
+def set_ranking(model: Model, name: str, states: Sequence[str], stage: int = -1) -> Model:
+    """`states` runs from the node's own “off” state to the most severe."""
+    ranking = [model.network[name].index(state) for state in states]
+    return define(model, name, _noisy(model, name, stage).with_ranking(ranking), stage)
+
+
+def set_formula(model: Model, name: str, text: str, stage: int = -1) -> Model:
+    """Raises `MissingStates` if a value has no state. `set_formula_and_states` takes its offer."""
+    node = model.network[name]
+    parents = parents_at(model.network, node.stages[stage])
+    return define(model, name, evaluate_formula(text, node, parents), stage)
+
+
+def set_formula_and_states(model: Model, name: str, text: str, stage: int = -1) -> Model:
+    """Also give the node the states that the formula needs.
+
+    Its other states go, unless children, findings or other stages could have a use for them.
+    """
+    try:
+        return set_formula(model, name, text, stage)
+    except MissingStates as missing:
+        states = missing.states
+    node = model.network[name]
+    findings = (model.evidence, *model.scenarios.values())
+    if model.network.children[name] or node.starts or any(name in found for found in findings):
+        states += tuple(state for state in node.states if state not in states)
+    old = {state: index for index, state in enumerate(node.states)}
+    model = set_states(model, name, states, [old.get(state) for state in states])
+    return set_formula(model, name, text, stage)
+
+
+def starting_formula(network: Network, name: str, stage: int = -1) -> str:
+    """Text for the formula editor: the node's own, or a common one that gives its very table."""
+    node = network[name]
+    old = node.stages[stage]
+    if not isinstance(old.definition, Numbers) or old.definition.formula:
+        return formula_of(old.definition)
+    for operator in (" or ", " and ", " + "):
+        text = operator.join(map(spelled_link, old.links))
+        with suppress(Error):
+            table = evaluate_formula(text, node, parents_at(network, old)).table
+            if np.array_equal(table, old.definition.table):
+                return text
+    return ""
+
+
+def _noisy(model: Model, name: str, stage: int) -> NoisyMax:
+    definition = model.network[name].stages[stage].definition
+    if not isinstance(definition, NoisyMax):
+        raise InvalidModel(f"{name} is not a noisy-OR or noisy-MAX node.")
+    return definition
+
+
+def _place(model: Model, name: str, stage: int, link: Link, state: str) -> tuple[int, int]:
+    links = model.network[name].stages[stage].links
+    if link not in links:
+        raise InvalidModel(f"{link} is not a cause of {name}.")
+    return links.index(link), model.network[link.name].index(state)
