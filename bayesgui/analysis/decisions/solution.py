@@ -6,13 +6,15 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bayesgui.analysis.decisions.acting import Rule, acting_network, engine_for
 from bayesgui.analysis.decisions.plan import Plan
 from bayesgui.analysis.decisions.policy import Flags, Policy, best_options
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.inference.clash import impossible
-from bayesgui.inference.elimination import is_possible
+from bayesgui.inference.elimination import eliminate, is_possible
+from bayesgui.inference.factors import Factor, network_factors, relevant_nodes
 from bayesgui.model.arrays import Floats
 from bayesgui.model.findings import Evidence, EvidenceLike
 from bayesgui.model.network import Network
@@ -70,15 +72,11 @@ class Solution:
     def tabulate(self, progress: Progress = silent) -> dict[str, Policy]:
         """The same as `policies`, with progress."""
         network, evidence, names = self.setting.network, self.setting.evidence, self.setting.open
-        any_option = {
-            name: (given, np.broadcast_to(names[name], best.shape))
-            for name, (given, _, best) in self._weighed.items()
-        }
         followed, free = (
             engine_for(acting, [*names, *evidence]).families(
                 evidence, names, part(progress, index, 2)
             )
-            for index, acting in enumerate([self.acting, acting_network(self.setting, any_option)])
+            for index, acting in enumerate([self.acting, self._at_random])
         )
         return {
             name: Policy(
@@ -87,7 +85,7 @@ class Solution:
                 np.where(names[name], values, np.nan),
                 best,
                 np.asarray(followed[name].sum(axis=-1)),
-                np.asarray(free[name].any(axis=-1)),
+                self._possible(name, free[name].any(axis=-1), progress),
             )
             for name, (given, values, best) in self._weighed.items()
         }
@@ -136,6 +134,32 @@ class Solution:
             found += stakes.get(name, [])
         counted = set(found)
         return [node.name for node in self.setting.utilities if node.name in counted]
+
+    def _possible(self, decision: str, seen: ArrayLike, progress: Progress) -> Flags:
+        """With any situations that were missed for being too unlikely for a float."""
+        given, evidence = self.given(decision), self.setting.evidence
+        situation = enumerate((*self.situations[decision], decision))
+        unused = tuple(axis for axis, name in situation if name not in given)
+        candidates = (self.result.options[decision][2][0] > -np.inf).any(axis=unused)
+        possible = np.array(seen)
+        while (doubtful := candidates & ~possible).any():
+            network = self._at_random
+            factors = network_factors(network, evidence, relevant_nodes(network, given, evidence))
+            only = Factor(given, np.asarray(doubtful, dtype=float))
+            found = eliminate([*factors, only], given, lambda _: progress(1)).values > 0
+            if not found.any():
+                break
+            possible |= found
+        return possible
+
+    @cached_property
+    def _at_random(self) -> Network:
+        """The plain network in which each decision takes any option, whatever it is given."""
+        rules: dict[str, Rule] = {
+            name: (given, np.broadcast_to(self.setting.open[name], best.shape))
+            for name, (given, _, best) in self._weighed.items()
+        }
+        return acting_network(self.setting, rules)
 
     @cached_property
     def _weighed(self) -> dict[str, _Weighed]:

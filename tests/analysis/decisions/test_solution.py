@@ -40,6 +40,9 @@ def test_equals_the_search_over_all_policies(with_evidence):
         for name, policy in solution.policies.items():
             rule = policy.best / policy.best.sum(axis=-1, keepdims=True)
             followed *= search.spread(rule, [*(node.name for node in policy.given), name])
+            axes = [search.names.index(node.name) for node in policy.given]
+            can_arise = np.einsum(search.weights, range(joint.ndim), axes) > 0
+            assert np.array_equal(policy.possible, can_arise)
             assert sum(row.probability for row in policy) == pytest.approx(1)
         assert (followed * search.total).sum() / followed.sum() == pytest.approx(expected)
 
@@ -175,6 +178,18 @@ def test_thousands_of_findings_do_not_underflow():
     nodes = [binary("C", 0.5), decision("D", YES_NO), utility("U", np.eye(2), ["D", "C"])]
     solution = decide(Network(nodes + signs), {sign.name: "yes" for sign in signs})
     assert solution.expected_utility == pytest.approx(2 / 3)
+
+
+def test_a_situation_too_unlikely_for_a_float_can_still_arise():
+    cause = chance("C", ["a", "b", "c"], [0.5, 0.5, 0])
+    signs = [binary(f"F{index}", [0.5, 1e-30, 0.5], [cause]) for index in range(20)]
+    nodes = [cause, decision("D", cause.states, [cause]), utility("U", np.eye(3), ["D", cause])]
+    policy = decide(Network(nodes + signs), {sign.name: "yes" for sign in signs}).policies["D"]
+    assert [(row.possible, row.best) for row in policy] == [
+        (True, ("a",)),
+        (True, ("b",)),
+        (False, ()),
+    ]
 
 
 def test_noisy_max_stays_unexpanded():
