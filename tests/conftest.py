@@ -32,7 +32,7 @@ def run(capsys):
 
 @pytest.fixture
 def new_user(qapp, qtbot, tmp_path, monkeypatch):
-    """Open a window with settings of its own. Arguments go to `Window`."""
+    """Open a window with settings of its own."""
     from PySide6.QtCore import QEvent, QSettings
 
     from bayesgui.ui.state import recovery
@@ -46,7 +46,7 @@ def new_user(qapp, qtbot, tmp_path, monkeypatch):
     monkeypatch.setattr(recovery, "recovery_folder", lambda: tmp_path / "recovery")
     monkeypatch.chdir(tmp_path)
     gc.disable()  # as in the application: Qt objects must be freed on this thread
-    yield lambda *arguments, **options: User(Window(*arguments, **options))
+    yield lambda: User(Window())
     while popup := qapp.activePopupWidget():
         popup.close()
     for window in list(Window.all_open):

@@ -1,6 +1,7 @@
 """A user at the real window: everything here is done by mouse and key events."""
 
 import time
+from functools import partial
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, Qt, QTimer
 from PySide6.QtGui import QContextMenuEvent, QKeySequence, QMouseEvent
@@ -23,17 +24,10 @@ class User:
         window.resize(1366, 768)
         window.show()
         self.activate()
-        self._waited = 0
-        self._watchdog = QTimer(window, interval=100)
-        self._watchdog.timeout.connect(self._fail_instead_of_hanging)
-        self._watchdog.start()
-
-    def _fail_instead_of_hanging(self):
-        dialog = QApplication.activeModalWidget()
-        self._waited = self._waited + 1 if dialog else 0
-        if self._waited > 100:
-            dialog.reject()
-            raise AssertionError(f"Nobody answered {dialog.windowTitle()}")
+        self._answers, self._waited = [], 0
+        self._attendant = QTimer(window, interval=10)
+        self._attendant.timeout.connect(self._attend)
+        self._attendant.start()
 
     @property
     def model(self):
@@ -86,26 +80,28 @@ class User:
 
     def answer(self, *answers):
         """Deal with the next dialogs: a button's text, a path to choose, or a function of it."""
+        self._answers += answers
 
-        def attend():
-            dialog = QApplication.activeModalWidget()
-            if dialog is None or dialog.property("answered"):
-                QTimer.singleShot(2, self.window, attend)
-                return
+    def _attend(self):
+        dialog = QApplication.activeModalWidget()
+        self._waited = self._waited + 1 if dialog else 0
+        if dialog and self._answers and not dialog.property("answered"):
             dialog.setProperty("answered", True)
-            first, *rest = answers
-            if rest:
-                self.answer(*rest)
-            if callable(first):
-                first(dialog)
-            elif isinstance(dialog, QFileDialog):
-                dialog.findChild(QWidget, "fileNameEdit").setText(str(first))
-                dialog.accept()
-            else:
-                QTest.mouseClick(self.button(first, dialog), LEFT)
-            self.window.activateWindow()
+            # From another timer, since an answer may open a dialog that this one must see.
+            QTimer.singleShot(0, partial(self._give, self._answers.pop(0), dialog))
+        elif self._waited > 2000:
+            dialog.reject()
+            raise AssertionError(f"Nobody answered {dialog.windowTitle()}")
 
-        QTimer.singleShot(0, self.window, attend)
+    def _give(self, answer, dialog):
+        if callable(answer):
+            answer(dialog)
+        elif isinstance(dialog, QFileDialog):
+            dialog.findChild(QWidget, "fileNameEdit").setText(str(answer))
+            dialog.accept()
+        else:
+            QTest.mouseClick(self.button(answer, dialog), LEFT)
+        self.window.activateWindow()
 
     # Finding things
 

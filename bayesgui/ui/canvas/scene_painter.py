@@ -87,7 +87,7 @@ def _paint_wires(painter: QPainter, wires: Sequence[Wire], look: Look) -> None:
     for (rank, role, opacity, style), group in sorted(groups.items(), key=lambda pair: pair[0][0]):
         hairline = crowded and (rank < 2 or len(group) > _MANY_ARCS)
         width = 0 if hairline else max(2.4 if rank >= 2 else 1.5, 1 / look.zoom)
-        pen = QPen(colour(role, opacity * (0.6 if hairline and not rank else 1)), width, style)
+        pen = QPen(colour(role, opacity * (0.45 if hairline and not rank else 1)), width, style)
         if look.zoom < BLOCKS_BELOW_ZOOM:
             painter.setPen(pen)
             painter.drawLines([wire.line for wire in group])
