@@ -115,7 +115,7 @@ def number(value: float, digits: int = 6) -> str:
     text = f"{value + 0.0:.{digits}g}"
     if text == "1" and value < 1 - 1e-13:
         text = f"{value:.13g}"
-    mantissa, _, exponent = text.replace("-", "−", value < 0).partition("e")
+    mantissa, _, exponent = text.replace("-", "−", int(value < 0)).partition("e")
     if exponent and 0 < int(exponent) < 12:
         return f"{value:,.0f}".replace("-", "−")
     return _scientific(mantissa, int(exponent)) if exponent else mantissa
@@ -127,7 +127,9 @@ def log_number(logarithm: float) -> str:
     >>> log_number(-2000)
     '2.57654 × 10⁻⁸⁶⁹'
     """
-    if abs(logarithm) < 700 or not math.isfinite(logarithm):
+    if math.isnan(logarithm):
+        return "undefined"
+    if abs(logarithm) < 700 or math.isinf(logarithm):
         return number(math.exp(logarithm))
     exponent, fraction = divmod(logarithm / math.log(10), 1)
     return _scientific(f"{10**fraction:.6g}", int(exponent))

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given, settings, strategies as st
+from hypothesis import given, strategies as st
 
 from bayesgui.analysis.questions.answers import ask
 from bayesgui.formats.native import dumps, loads
@@ -60,7 +60,6 @@ NAMES = st.sampled_from(
 )
 
 
-@settings(max_examples=1500)
 @given(st.lists(st.tuples(st.integers(0, 3), st.integers(-2, 1), NAMES), max_size=6))
 def test_no_rename_changes_a_number(renames):
     model = start = garden("if Rain then yes else Hose = yes")

@@ -1,0 +1,1 @@
+"""Exact answers to typed probability questions, and the full joint table."""

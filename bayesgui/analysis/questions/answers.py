@@ -1,0 +1,177 @@
+"""Answering a question exactly, by variable elimination over the nodes that bear on it."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.analysis.questions.problem import Problem, Product
+from bayesgui.analysis.questions.terms import enumerated
+from bayesgui.inference.clash import impossible
+from bayesgui.inference.elimination import eliminate
+from bayesgui.inference.factors import Factor
+from bayesgui.inference.logarithms import log_sum, logs_of
+from bayesgui.model.arrays import Floats
+from bayesgui.model.errors import ImpossibleEvidence, TooLarge
+from bayesgui.model.expressions.scope import spelled_event
+from bayesgui.model.expressions.tokens import quoted, spelled
+from bayesgui.model.expressions.tree import links_in
+from bayesgui.model.findings import Evidence, EvidenceLike, Is
+from bayesgui.model.network import Network
+from bayesgui.model.node import Link, Node
+from bayesgui.model.phrasing import big_number, percent
+from bayesgui.model.progress import Progress, silent
+from bayesgui.model.quantities import yes_state
+
+MAX_ANSWER_CELLS = 2**20
+_TINY = 1e-250
+
+
+class Row(NamedTuple):
+    """One number of an answer. It is None where the given states cannot occur."""
+
+    given: tuple[str, ...]
+    asked: tuple[str, ...]
+    probability: float | None
+    percent: str
+
+
+@dataclass(frozen=True, eq=False)
+class Answer:
+    problem: Problem
+    log_joint: Floats
+    """log P(what is asked, and all that is given), in the shape of the problem."""
+
+    @property
+    def given(self) -> tuple[str, ...]:
+        """The nodes after the bar whose every state is a case of its own."""
+        return tuple(node.name for node in self.problem.given_nodes)
+
+    @property
+    def asked(self) -> tuple[str, ...]:
+        """The nodes whose distribution is asked for."""
+        return tuple(node.name for node in self.problem.asked_nodes)
+
+    @cached_property
+    def log_condition(self) -> Floats:
+        """log P(all that is given), with an axis for each given node."""
+        return log_sum(self._by_condition, -1)
+
+    @cached_property
+    def log_table(self) -> Floats:
+        with np.errstate(invalid="ignore"):
+            logs: Floats = self._by_condition - self.log_condition[..., None]
+        logs = np.minimum(logs, 0).reshape(self.log_joint.shape)
+        return logs[..., 0] if self.problem.events else logs
+
+    @cached_property
+    def table(self) -> Floats:
+        """An axis for each of `given`, then each of `asked`. NaN where the given cannot occur."""
+        return np.asarray(np.exp(self.log_table))
+
+    @property
+    def probability(self) -> float | None:
+        """The answer, where it is one number."""
+        return None if self.table.ndim else float(self.table)
+
+    def rows(self) -> Iterator[Row]:
+        """Every number in the table, as a panel or a command lists it."""
+        nodes, count = (*self.problem.given_nodes, *self.problem.asked_nodes), len(self.given)
+        rivals = np.isfinite(self._by_condition).sum(-1).ravel()
+        cells = zip(itertools.product(*(n.states for n in nodes)), self.log_table.flat, strict=True)
+        for index, (states, log) in enumerate(cells):
+            given, asked = states[:count], states[count:]
+            if cases := rivals[index * len(rivals) // self.table.size]:
+                shown = percent(math.exp(log), math.isfinite(log), uncertain=bool(cases > 1))
+                yield Row(given, asked, math.exp(log), shown)
+            else:
+                yield Row(given, asked, None, "undefined")
+
+    def __repr__(self) -> str:
+        return f"<{self.problem.text} = {np.array2string(self.table, precision=6)}>"
+
+    @property
+    def _by_condition(self) -> Floats:
+        return self.log_joint.reshape(*self.log_joint.shape[: len(self.given)], -1)
+
+
+def ask(
+    network: Network, text: str, evidence: EvidenceLike | None = None, progress: Progress = silent
+) -> Answer:
+    """The exact answer to a question such as “P(a or not b | c)”, given any further evidence."""
+    return solve(Problem.parse(network, text, evidence), progress)
+
+
+def solve(problem: Problem, progress: Progress = silent, *, enumeration: bool = False) -> Answer:
+    if (cells := math.prod(problem.shape)) > MAX_ANSWER_CELLS:
+        raise TooLarge(
+            f"The answer would hold {big_number(cells)} numbers, and the limit is "
+            f"{MAX_ANSWER_CELLS:,}. Give some of the nodes a state."
+        )
+    product = problem.product(progress)
+    problem.check_defined(product, progress)
+    if enumeration:
+        log_joint = enumerated(problem, progress)
+    else:
+        log_joint = _log_joint(product, problem.shape, progress)
+    if log_joint.max() == -math.inf:
+        raise _impossible(problem, progress)
+    return Answer(problem, log_joint)
+
+
+def question_about(node: Node, state: str | None = None) -> str:
+    """The question that a card answers, or one of its bars."""
+    return f"P({question_item(node, state)})"
+
+
+def question_item(node: Node, state: str | None = None) -> str:
+    """A node or one of its states, as a question that is built by picking nodes writes it."""
+    if state is not None:
+        return spelled_event(Link(node.name), state)
+    would_mean_true = node.name.islower() and yes_state(node) is not None
+    return quoted(node.name) if would_mean_true else spelled(node.name)
+
+
+def _log_joint(product: Product, shape: Sequence[int], progress: Progress) -> Floats:
+    """Cells that vanish beside the largest are worked out again without it, so none underflows."""
+    logs, factors = np.full(shape, -np.inf), product.factors
+    while (result := eliminate(factors, product.keep, progress)).log_scale > -math.inf:
+        found = result.values > _TINY
+        np.copyto(logs, logs_of(result.values) + result.log_scale, where=found)
+        if np.isfinite(logs).all():
+            break
+        factors = [*product.factors, Factor(result.variables, np.isinf(logs).astype(float))]
+    return logs
+
+
+class _Condition(Is):
+    """Stands for a condition among the findings, while the ones to blame are sought."""
+
+    def describe(self, name: str) -> str:
+        return f"“{self.state}”"
+
+
+def _impossible(problem: Problem, progress: Progress) -> ImpossibleEvidence:
+    # No node has a blank name, so these keys cannot be those of findings.
+    conditions = {" " * count: c for count, c in enumerate(problem.conditions, 1)}
+
+    def holds(suspects: Evidence) -> bool:
+        part = replace(
+            Problem(problem.network, problem.text, {}),
+            evidence={name: found for name, found in suspects.items() if name not in conditions},
+            conditions=[conditions[key] for key in suspects if key in conditions],
+        )
+        return eliminate(part.product(progress).factors, (), progress).log_scale > -math.inf
+
+    typed = {key: _Condition(problem.text[c.start : c.end]) for key, c in conditions.items()}
+    error = impossible({**typed, **problem.evidence}, holds)
+    names = [name for name in error.clash if name not in conditions]
+    names += [
+        link.name for link in links_in(*(c for k, c in conditions.items() if k in error.clash))
+    ]
+    message = f"{error} A probability given something impossible is undefined."
+    return ImpossibleEvidence(message, dict.fromkeys(names))

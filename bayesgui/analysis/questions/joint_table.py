@@ -1,0 +1,136 @@
+"""The full joint distribution as a table whose rows are worked out when they are wanted."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.analysis.questions.answers import solve
+from bayesgui.analysis.questions.problem import Problem
+from bayesgui.analysis.questions.worlds import Marks, Worlds, all_hold, entries, worlds
+from bayesgui.analysis.working.page import log_number
+from bayesgui.formats.data.writing import Coded, Columns, write_blocks
+from bayesgui.inference.factors import require_plain
+from bayesgui.inference.logarithms import logs_of
+from bayesgui.model.arrays import Floats
+from bayesgui.model.errors import ImpossibleEvidence, TooLarge
+from bayesgui.model.findings import EvidenceLike, Likelihood, as_evidence
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import big_number, fresh_name
+from bayesgui.model.progress import Progress, silent
+
+MAX_EXPORT_ROWS = 2**24
+_CELLS_AT_ONCE = 2**20
+
+
+class Rows(NamedTuple):
+    """Some rows, as an array for each column."""
+
+    states: Worlds
+    """State indices, by node."""
+    log_probability: Floats
+    likelihood: Floats
+    """The weight that likelihood findings give the row in the sums. It is 1 without any."""
+    matches_evidence: Marks
+    """The row fits the findings and the question's conditions."""
+    matches_question: Marks
+    """It fits the question's events too."""
+
+    def probability_text(self, row: int) -> str:
+        return log_number(self.log_probability[row])
+
+
+class Sums(NamedTuple):
+    """Of the marked rows, as logarithms. `log_question` is None if the question has no event."""
+
+    log_evidence: float
+    log_question: float | None
+
+    @property
+    def sentence(self) -> str:
+        text = f"The rows that fit what is given sum to {log_number(self.log_evidence)}."
+        if self.log_question is None or self.log_evidence == -math.inf:
+            return text
+        return (
+            f"{text} Those that also fit the question sum to {log_number(self.log_question)}, "
+            f"so the answer is {log_number(self.log_question - self.log_evidence)}."
+        )
+
+
+class JointTable:
+    """A row for each atomic event. Under an intervention it is the joint of the cut network."""
+
+    def __init__(
+        self, network: Network, evidence: EvidenceLike | None = None, question: str = ""
+    ) -> None:
+        require_plain(network)
+        self.network = network
+        self.problem = (
+            Problem.parse(network, question, evidence)
+            if question.strip()
+            else Problem(network, "", as_evidence(network, evidence))
+        )
+        self.row_count = math.prod(len(node.states) for node in network)
+        """This can be far more than a table view or an array can count."""
+        self._every_state = {node.name: np.arange(len(node.states)) for node in network}
+
+    @property
+    def comparison(self) -> str:
+        """How many numbers the network needs against the joint."""
+        return (
+            f"The full joint has {big_number(self.row_count)} rows. Independent numbers needed: "
+            f"{big_number(self.row_count - 1)} for the joint, "
+            f"{big_number(self.network.parameter_count())} for the network."
+        )
+
+    def rows(self, start: int, stop: int) -> Rows:
+        problem, count = self.problem, max(0, min(stop, self.row_count) - start)
+        states = worlds(self._every_state, start, count)
+        logs, likelihood = np.zeros(count), np.ones(count)
+        given = all_hold(problem.conditions, states, count)
+        for node in self.network:
+            finding = problem.evidence.get(node.name)
+            logs += logs_of(entries(node, finding, states))
+            if finding is not None:
+                weights = finding.weights(node)[states[node.name]]
+                given &= weights > 0
+                likelihood *= weights if isinstance(finding, Likelihood) else 1
+        asked = given & all_hold(problem.events, states, count) & bool(problem.events)
+        return Rows(states, logs, likelihood, given, asked)
+
+    def sums(self, progress: Progress = silent) -> Sums:
+        """Found by elimination, so they are exact and quick however many rows there are."""
+        has_event = bool(self.problem.events)
+        try:
+            answer = solve(replace(self.problem, asked_nodes=(), given_nodes=()), progress)
+        except ImpossibleEvidence:
+            return Sums(-math.inf, -math.inf if has_event else None)
+        return Sums(float(answer.log_condition), float(answer.log_joint[0]) if has_event else None)
+
+    def export(self, path: Path, progress: Progress = silent) -> None:
+        if self.row_count > MAX_EXPORT_ROWS:
+            raise TooLarge(
+                f"The joint table has {big_number(self.row_count)} rows, and at most "
+                f"{MAX_EXPORT_ROWS:,} can be exported."
+            )
+        write_blocks(path, self._blocks(progress))
+
+    def _blocks(self, progress: Progress) -> Iterator[Columns]:
+        problem, step = self.problem, max(1, _CELLS_AT_ONCE // (len(self.network) + 16))
+        for start in range(0, self.row_count, step):
+            progress(start / self.row_count)
+            rows = self.rows(start, start + step)
+            numbers = {"probability": np.exp(rows.log_probability)}
+            if any(isinstance(found, Likelihood) for found in problem.evidence.values()):
+                numbers["likelihood"] = rows.likelihood
+            if problem.evidence or problem.conditions:
+                numbers["fits evidence"] = rows.matches_evidence.astype(int)
+            if problem.events:
+                numbers["fits question"] = rows.matches_question.astype(int)
+            yield {
+                **{node.name: Coded(rows.states[node.name], node.states) for node in self.network},
+                **{fresh_name(name, self.network): column for name, column in numbers.items()},
+            }

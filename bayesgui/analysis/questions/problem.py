@@ -1,0 +1,143 @@
+"""A question with its network and evidence, and the factors whose product answers it."""
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from bayesgui.analysis.questions.events import Circuit, Value, all_of, conjuncts
+from bayesgui.inference import factors as inference
+from bayesgui.inference.elimination import eliminate
+from bayesgui.inference.factors import Factor, network_factors, relevant_nodes, sizes_of
+from bayesgui.inference.ordering import elimination_order
+from bayesgui.model.expressions.parser import parse_question
+from bayesgui.model.expressions.scope import Scope
+from bayesgui.model.expressions.tokens import ExpressionError
+from bayesgui.model.expressions.tree import Expression, Variable, links_in
+from bayesgui.model.findings import Do, Evidence, EvidenceLike, as_evidence
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node
+from bayesgui.model.progress import Progress
+
+FEW_NODES = 4
+"""An event over no more nodes than this may take them in any order."""
+
+
+class Product(NamedTuple):
+    """Summed over all but `keep`, the factors give the joint of the question and its condition."""
+
+    of_network: list[Factor]
+    of_question: list[Factor]
+    keep: list[inference.Variable]
+    partial: list[tuple[Expression, Value]]
+    """The events and conditions that have no value in some states."""
+
+    @property
+    def factors(self) -> list[Factor]:
+        return [*self.of_network, *self.of_question]
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """P(asked nodes, events | given nodes, conditions, evidence). Expressions lie in `text`."""
+
+    network: Network
+    text: str
+    evidence: Evidence
+    asked_nodes: Sequence[Node] = ()
+    events: Sequence[Expression] = ()
+    given_nodes: Sequence[Node] = ()
+    conditions: Sequence[Expression] = ()
+
+    @classmethod
+    def parse(cls, network: Network, text: str, evidence: EvidenceLike | None = None) -> Self:
+        """An intervention in the question takes the place of a finding on the same node."""
+        inference.require_plain(network)
+        query = parse_question(text, Scope.of_network(network))
+        seen = set()
+        for item in (*query.asked, *query.given):
+            if isinstance(item, Variable):
+                if item.link in seen:
+                    message = f"{item.link} is named twice. Give it a state in one of the places."
+                    raise ExpressionError(message, text, item.start, item.end)
+                seen.add(item.link)
+
+        def nodes(items: Sequence[Expression]) -> list[Node]:
+            return [network[item.link.name] for item in items if isinstance(item, Variable)]
+
+        def truths(items: Sequence[Expression]) -> list[Expression]:
+            return conjuncts([item for item in items if not isinstance(item, Variable)])
+
+        findings = as_evidence(network, evidence) | {n: Do(s) for n, s in query.forced.items()}
+        asked, given = query.asked, query.given
+        return cls(
+            network, text, findings, nodes(asked), truths(asked), nodes(given), truths(given)
+        )
+
+    @property
+    def observations(self) -> Evidence:
+        return {name: found for name, found in self.evidence.items() if not isinstance(found, Do)}
+
+    @property
+    def is_conditional(self) -> bool:
+        return bool(self.given_nodes or self.conditions or self.observations)
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """An axis for each given node, each asked node, and whether the events all hold."""
+        sizes = (len(node.states) for node in (*self.given_nodes, *self.asked_nodes))
+        return (*sizes, 2) if self.events else tuple(sizes)
+
+    @cached_property
+    def relevant(self) -> list[str]:
+        """The nodes that can affect the answer, parents first."""
+        named = [node.name for node in (*self.asked_nodes, *self.given_nodes)]
+        named += [link.name for link in links_in(*self.events, *self.conditions)]
+        return relevant_nodes(self.network, named, self.evidence)
+
+    def unconditional(self) -> Self:
+        """The same question before anything is observed. Interventions stay."""
+        forced = {name: found for name, found in self.evidence.items() if isinstance(found, Do)}
+        return replace(self, evidence=forced, given_nodes=(), conditions=())
+
+    def product(self, progress: Progress) -> Product:
+        factors = network_factors(self.network, self.evidence, self.relevant)
+        wanted = [all_of(self.events)] if self.events else []
+        is_wide = any(len(links_in(e)) > FEW_NODES for e in (*wanted, *self.conditions))
+        circuit = Circuit(self.text, _places(factors, progress) if is_wide else {}, progress)
+        truths = [(condition, circuit.value(condition)) for condition in self.conditions]
+        # What is undefined passes for now, so that it can be reported if it is possible.
+        tests = [value.where(lambda truth: truth != 0) for _, value in truths]
+        keep: list[inference.Variable] = [n.name for n in (*self.given_nodes, *self.asked_nodes)]
+        for event in wanted:
+            truths.append((event, circuit.value(event)))
+            keep.append(circuit.outcome(*truths[-1]))
+        undefined = [pair for pair in truths if np.isnan(pair[1].values).any()]
+        return Product(factors, [*circuit.factors, *tests], keep, undefined)
+
+    def check_defined(self, product: Product, progress: Progress) -> None:
+        for expression, value in product.partial:
+            factors = [*product.factors, value.where(np.isnan)]
+            if eliminate(factors, (), progress).log_scale > -math.inf:
+                message = "This can have no value: it divides by zero, or takes an impossible root."
+                raise ExpressionError(message, self.text, expression.start, expression.end)
+
+
+def _places(factors: Sequence[Factor], progress: Progress) -> dict[inference.Variable, int]:
+    """The order of a walk round the elimination tree, which crosses each branch only twice."""
+    order = elimination_order([f.variables for f in factors], sizes_of(factors), (), progress)
+    rank = {variable: index for index, variable in enumerate(order.variables)}
+    below: dict[float, list[int]] = defaultdict(list)
+    for index, neighbours in enumerate(order.neighbours):
+        below[min((rank[v] for v in neighbours), default=math.inf)].append(index)
+    places: dict[inference.Variable, int] = {}
+    waiting = below[math.inf]
+    while waiting:
+        index = waiting.pop()
+        places[order.variables[index]] = -len(places)
+        waiting += below[index]
+    return places

@@ -1,0 +1,81 @@
+"""The terms that enumeration adds up for a question, each with the numbers it multiplies."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.analysis.questions.problem import Problem
+from bayesgui.analysis.questions.worlds import Worlds, all_hold, entries, worlds
+from bayesgui.inference.enumeration import BATCH_CELLS, MAX_WORLDS
+from bayesgui.inference.logarithms import logs_of
+from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.errors import TooLarge
+from bayesgui.model.expressions.tree import Expression, Lookup
+from bayesgui.model.findings import Do, Likelihood
+from bayesgui.model.phrasing import big_number
+from bayesgui.model.progress import Progress
+
+
+class Terms(NamedTuple):
+    """An array entry for each world that fits what is given."""
+
+    states: Worlds
+    factors: list[tuple[str, Floats]]
+    """Each node's table entry, followed by the likelihood of a report on it."""
+    logs: Floats
+    cells: Ints
+    """Which cell of the answer, flattened, each term adds to."""
+
+
+def allowed_states(problem: Problem, truths: Sequence[Expression]) -> dict[str, Ints]:
+    """For each relevant node, the states that neither a finding nor a simple truth rules out."""
+    allowed = {}
+    for name in problem.relevant:
+        node, found = problem.network[name], problem.evidence.get(name)
+        allowed[name] = (
+            np.ones(len(node.states), bool) if found is None else found.weights(node) > 0
+        )
+    for truth in truths:
+        if isinstance(truth, Lookup):
+            allowed[truth.link.name] &= np.array(truth.values) == 1
+    return {name: np.flatnonzero(marks) for name, marks in allowed.items()}
+
+
+def enumerated(problem: Problem, progress: Progress) -> Floats:
+    """The logs of the sums in each cell of the answer, found term by term."""
+    allowed = allowed_states(problem, problem.conditions)
+    count, log_joint = math.prod(map(len, allowed.values())), np.full(problem.shape, -np.inf)
+    if count > MAX_WORLDS:
+        raise TooLarge(
+            f"Enumerating this question takes {big_number(count)} terms, past the limit of "
+            f"{MAX_WORLDS:,}. The exact method needs far fewer."
+        )
+    step = max(64, BATCH_CELLS // (len(allowed) + 1))
+    for start in range(0, count, step):
+        progress(start / count)
+        terms = terms_of(problem, allowed, range(start, min(count, start + step)))
+        np.logaddexp.at(log_joint.reshape(-1), terms.cells, terms.logs)
+    return log_joint
+
+
+def terms_of(problem: Problem, allowed: Worlds, numbers: range) -> Terms:
+    count = len(numbers)
+    states = worlds(allowed, numbers.start, count) if count else {n: np.arange(0) for n in allowed}
+    fits = all_hold(problem.conditions, states, count)
+    states, count = {name: found[fits] for name, found in states.items()}, int(fits.sum())
+    factors, logs = [], np.zeros(count)
+    for name in allowed:
+        node, found = problem.network[name], problem.evidence.get(name)
+        values = [] if isinstance(found, Do) else [entries(node, found, states)]
+        if isinstance(found, Likelihood):
+            values.append(found.weights(node)[states[name]])
+        factors += [(name, each) for each in values]
+        logs += sum(map(logs_of, values))
+    cells = np.zeros(count, np.intp)
+    for node in (*problem.given_nodes, *problem.asked_nodes):
+        cells = cells * len(node.states) + states[node.name]
+    if problem.events:
+        cells = 2 * cells + ~all_hold(problem.events, states, count)
+    return Terms(states, factors, logs, cells)

@@ -1,0 +1,141 @@
+"""The working by variable elimination: each product, and each variable summed out of it."""
+
+import itertools
+import math
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+
+from bayesgui.analysis.questions.answers import Answer
+from bayesgui.analysis.questions.events import Auxiliary
+from bayesgui.analysis.questions.problem import Problem
+from bayesgui.analysis.questions.terms import allowed_states
+from bayesgui.analysis.working import notation
+from bayesgui.analysis.working.notation import series
+from bayesgui.analysis.working.page import (
+    Block,
+    Equation,
+    Fold,
+    Grid,
+    Heading,
+    Line,
+    Paragraph,
+    Run,
+    Sub,
+    log_number,
+)
+from bayesgui.inference.elimination import Step, eliminate
+from bayesgui.inference.factors import Factor, Partial, Variable
+from bayesgui.inference.logarithms import logs_of
+from bayesgui.model.phrasing import counted
+from bayesgui.model.progress import Progress
+
+MOST_STEPS = 100
+STEPS_UNFOLDED = 8
+MOST_CELLS = 32
+
+
+def by_elimination(answer: Answer, progress: Progress) -> list[Block]:
+    problem = answer.problem
+    product = problem.product(progress)
+    allowed = allowed_states(problem, problem.conditions)
+    known: dict[Variable, int] = {
+        name: int(states[0])
+        for name, states in allowed.items()
+        if len(states) == 1 and name not in product.keep
+    }
+    writer = _Writer(problem, known)
+    factors = writer.introduce(product.of_network, product.of_question)
+    steps: list[Step] = []
+    final = eliminate(factors, product.keep, progress, watch=steps.append)
+    shown = [writer.step(step, at) for at, step in enumerate(steps[:MOST_STEPS], 1)]
+    if len(steps) > MOST_STEPS:
+        shown.append(
+            [Paragraph(f"{counted(len(steps) - MOST_STEPS, 'more step')} follow likewise.")]
+        )
+    later = [block for step in shown[STEPS_UNFOLDED:] for block in step]
+    used = {factor for step in steps for factor in step.inputs}
+    left = [factor for factor in (*factors, *(step.result for step in steps)) if factor not in used]
+    for at, step in enumerate(steps, 1):
+        writer.name_result(step, at)
+    text = "Each hidden variable in turn is summed out of the product of the factors that hold it."
+    if any(not isinstance(v, str) for factor in factors for v in factor.variables):
+        text += " A factor g is 1 where the question’s logic is obeyed, or takes in a noisy cause."
+    last = ["α " * problem.is_conditional, series([*map(writer.names.__getitem__, left)], " ")]
+    alpha = f"The product sums to {log_number(final.log_scale)}, and α is one over that."
+    return [
+        Paragraph(text),
+        *(block for step in shown[:STEPS_UNFOLDED] for block in step),
+        *([Fold(f"Steps {STEPS_UNFOLDED + 1} to {len(steps):,}", later)] if later else []),
+        Heading("Multiply what is left"),
+        Equation(notation.question(problem), [last]),
+        *writer.table(final, "Product"),
+        *([Paragraph(alpha)] if problem.is_conditional and not problem.given_nodes else []),
+        *notation.result(answer),
+    ]
+
+
+class _Writer:
+    """Names factors as they appear. `known` variables are observed, so they have no axis."""
+
+    def __init__(self, problem: Problem, known: Mapping[Variable, int]) -> None:
+        self.problem, self.known = problem, known
+        self.names: dict[Factor, Line] = {}
+
+    def introduce(
+        self, of_network: Sequence[Factor], of_question: Sequence[Factor]
+    ) -> list[Factor]:
+        network, counter, tabled = self.problem.network, itertools.count(1), set[str]()
+        fixed = {str(name): network[str(name)].states[s] for name, s in self.known.items()}
+        forced = self.problem.evidence.keys() - self.problem.observations.keys()
+        for index, factor in enumerate((*of_network, *of_question)):
+            at = tuple(self.known.get(v, slice(None)) for v in factor.variables)
+            free = tuple(v for v in factor.variables if v not in self.known)
+            sliced = Factor(free, np.asarray(factor.values[at]))
+            is_plain = index < len(of_network) and all(isinstance(v, str) for v in factor.variables)
+            name = str(factor.variables[-1]) if is_plain else ""
+            if is_plain and name not in tabled and name not in forced:
+                tabled.add(name)
+                self.names[sliced] = notation.table_entry(self.problem, network[name], fixed)
+            elif free or sliced.values != 1:
+                own = Run(f"P(report | {network[name].label})", name) if is_plain else None
+                self.names[sliced] = own or self._function("g", next(counter), free)
+        return list(self.names)
+
+    def name_result(self, step: Step, number: int) -> Line:
+        self.names[step.result] = self._function("f", number, step.result.variables)
+        return self.names[step.result]
+
+    def step(self, step: Step, number: int) -> list[Block]:
+        label, name = self._label(step.variable).text, self.name_result(step, number)
+        inputs = series([self.names[factor] for factor in step.inputs], " ")
+        return [
+            Heading(f"{number}. Sum out {label}"),
+            Equation(name, [["Σ", Sub(label), " ", inputs]]),
+            *self.table(step.result, ["f", Sub(str(number))]),
+        ]
+
+    def table(self, factor: Factor, heading: Line) -> list[Block]:
+        if math.prod(factor.values.shape) > MOST_CELLS:
+            return [Paragraph(f"This table holds {factor.values.size:,} numbers.")]
+        combinations = itertools.product(*map(self._states, factor.variables))
+        logs = logs_of(factor.values).ravel() + factor.log_scale
+        rows = [[*states, log_number(log)] for states, log in zip(combinations, logs, strict=True)]
+        return [Grid([*map(self._label, factor.variables), heading], rows, [len(factor.variables)])]
+
+    def _function(self, letter: str, number: int, variables: Iterable[Variable]) -> Line:
+        labels = [*map(self._label, variables)]
+        return [letter, Sub(str(number)), ["(", series(labels), ")"] if labels else ""]
+
+    def _label(self, variable: Variable) -> Run:
+        if isinstance(variable, Auxiliary):
+            return Run(variable.label)
+        if isinstance(variable, Partial):
+            node = self.problem.network[str(variable.variable)]
+            return Run(f"{node.label} after {counted(variable.causes, 'cause')}", node.name)
+        return notation.variable(self.problem.network[str(variable)])
+
+    def _states(self, variable: Variable) -> Sequence[str]:
+        if isinstance(variable, Auxiliary):
+            return variable.states
+        return self.problem.network[str(self._label(variable).node)].states

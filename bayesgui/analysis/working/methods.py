@@ -1,0 +1,49 @@
+"""The ways in which an answer can be worked, and which of them apply to a question."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from bayesgui.analysis.questions.answers import Answer
+from bayesgui.analysis.questions.problem import Problem
+from bayesgui.analysis.working import notation, rules
+from bayesgui.analysis.working.elimination import by_elimination
+from bayesgui.analysis.working.enumeration import by_enumeration
+from bayesgui.analysis.working.page import Block, Page
+from bayesgui.analysis.working.text import plain
+from bayesgui.model.errors import UnknownName, Unsupported
+from bayesgui.model.phrasing import listed
+from bayesgui.model.progress import Progress, silent
+
+
+class Method(NamedTuple):
+    title: str
+    blocks: Callable[[Answer, Progress], list[Block]]
+    fits: Callable[[Problem], bool] = lambda problem: True
+
+
+METHODS = {
+    "enumeration": Method("Enumeration", by_enumeration),
+    "bayes": Method("Bayes’ rule", rules.by_bayes, rules.fits_bayes),
+    "product": Method("Product rule", rules.by_product, rules.fits_product),
+    "complement": Method("Complement", rules.by_complement, rules.fits_complement),
+    "inclusion-exclusion": Method(
+        "Inclusion–exclusion", rules.by_inclusion_exclusion, rules.fits_inclusion_exclusion
+    ),
+    "elimination": Method("Variable elimination", by_elimination),
+}
+
+
+def methods_for(answer: Answer) -> dict[str, str]:
+    """The title of each method that applies, by its name. This computes nothing."""
+    return {name: method.title for name, method in METHODS.items() if method.fits(answer.problem)}
+
+
+def working(answer: Answer, method: str = "enumeration", progress: Progress = silent) -> Page:
+    if method not in METHODS:
+        raise UnknownName("way of working", method, METHODS)
+    title, blocks, fits = METHODS[method]
+    if not fits(answer.problem):
+        raise Unsupported(
+            f"{title} does not apply to this question. These do: {listed(methods_for(answer))}."
+        )
+    return Page(f"{title}: {plain(notation.question(answer.problem))}", blocks(answer, progress))

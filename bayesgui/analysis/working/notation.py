@@ -1,0 +1,129 @@
+"""Questions, findings and table entries as the working writes them."""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+
+from bayesgui.analysis.questions.answers import Answer
+from bayesgui.analysis.questions.problem import Problem
+from bayesgui.analysis.working.page import (
+    Block,
+    Equation,
+    Grid,
+    Line,
+    Paragraph,
+    Run,
+    joined,
+    log_number,
+)
+from bayesgui.model.expressions.tree import Call, Chain, Expression, Lookup, links_in
+from bayesgui.model.findings import Do, Finding, Likelihood
+from bayesgui.model.node import Node
+
+MOST_LISTED = 12
+MOST_ROWS = 128
+
+
+def probability(asked: Sequence[Line], given: Sequence[Line] = ()) -> Line:
+    return ["P(", series(asked), [" | ", series(given)] if given else "", ")"]
+
+
+def series(lines: Sequence[Line], separator: str = ", ", most: int = MOST_LISTED) -> Line:
+    """A long series is cut short in the middle."""
+    return joined(separator, lines if len(lines) <= most else [*lines[: most - 2], "…", lines[-1]])
+
+
+def variable(node: Node) -> Run:
+    return Run(node.label, node.name)
+
+
+def assignment(node: Node, state: str) -> Run:
+    return Run(f"{node.label} = {state}", node.name)
+
+
+def event(problem: Problem, expression: Expression) -> Line:
+    """As the user typed it."""
+    links = links_in(expression)
+    typed = problem.text[expression.start : expression.end]
+    return Run(typed, links[0].name if len(links) == 1 else None)
+
+
+def negation(problem: Problem, events: Sequence[Expression]) -> Line:
+    match events:
+        case [Call(function="not", operand=operand)]:
+            return event(problem, operand)
+        case [Lookup() | Chain() as only] if problem.text[only.start : only.end].isalnum():
+            return ["¬", event(problem, only)]
+    return ["¬(", series([event(problem, each) for each in events]), ")"]
+
+
+def finding(node: Node, found: Finding) -> Run:
+    is_soft = isinstance(found, Likelihood)
+    return Run(f"report on {node.label}" if is_soft else found.describe(node.label), node.name)
+
+
+def asked(problem: Problem) -> list[Line]:
+    return [*map(variable, problem.asked_nodes), *(event(problem, e) for e in problem.events)]
+
+
+def observed(problem: Problem) -> list[Line]:
+    """The conditions and the findings, without interventions."""
+    findings = (finding(problem.network[n], found) for n, found in problem.observations.items())
+    return [*(event(problem, condition) for condition in problem.conditions), *findings]
+
+
+def forced(problem: Problem) -> list[Line]:
+    pairs = problem.evidence.items()
+    return [finding(problem.network[n], found) for n, found in pairs if isinstance(found, Do)]
+
+
+def given(problem: Problem) -> list[Line]:
+    return [*map(variable, problem.given_nodes), *observed(problem), *forced(problem)]
+
+
+def question(problem: Problem) -> Line:
+    return probability(asked(problem), given(problem))
+
+
+def assignments(nodes: Sequence[Node]) -> list[list[Line]]:
+    """Each combination of the nodes' states, in the order of a table's cells."""
+    combinations = itertools.product(*(node.states for node in nodes))
+    return [[*map(assignment, nodes, states)] for states in combinations]
+
+
+def cases(problem: Problem) -> list[list[Line]]:
+    """What each cell along the asked axes of an answer stands for."""
+    events = [event(problem, each) for each in problem.events]
+    outcomes = [events, [negation(problem, problem.events)]] if events else [[]]
+    return [[*states, *end] for states in assignments(problem.asked_nodes) for end in outcomes]
+
+
+def table_entry(problem: Problem, node: Node, fixed: Mapping[str, str]) -> Run:
+    """P(node | parents), with the states that are fixed."""
+
+    def term(name: str) -> str:
+        label = problem.network[name].label
+        return f"{label} = {fixed[name]}" if name in fixed else label
+
+    parents = [*map(term, node.parents)]
+    if len(parents) > MOST_LISTED:
+        parents[2:-1] = ["…"]
+    return Run(f"P({term(node.name)}{' | ' * bool(parents)}{', '.join(parents)})", node.name)
+
+
+def result(answer: Answer) -> list[Block]:
+    problem = answer.problem
+    if answer.probability is not None:
+        return [Equation(question(problem), [strong(float(answer.log_table))])]
+    nodes = (*problem.given_nodes, *problem.asked_nodes)
+    pairs: Iterable[tuple[tuple[str, ...], float]] = zip(
+        itertools.product(*(node.states for node in nodes)), answer.log_table.flat, strict=True
+    )
+    rows: list[list[Line]] = [[*s, strong(log)] for s, log in itertools.islice(pairs, MOST_ROWS)]
+    blocks: list[Block] = [Grid([*map(variable, nodes), question(problem)], rows, [len(nodes)])]
+    if answer.table.size > MOST_ROWS:
+        blocks.append(Paragraph(f"These are the first {MOST_ROWS} of {answer.table.size:,} rows."))
+    return blocks
+
+
+def strong(logarithm: float) -> Run:
+    return Run(log_number(logarithm), strong=True)

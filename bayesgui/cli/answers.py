@@ -1,0 +1,105 @@
+"""Printing the answer to one question of `bayesgui query`, and its working."""
+
+import itertools
+import math
+from collections.abc import Callable, Sequence
+
+import click
+
+from bayesgui.analysis.questions.answers import Row, solve
+from bayesgui.analysis.questions.problem import Problem
+from bayesgui.analysis.working import notation
+from bayesgui.analysis.working.html import to_html
+from bayesgui.analysis.working.latex import to_latex
+from bayesgui.analysis.working.markdown import to_markdown
+from bayesgui.analysis.working.methods import working
+from bayesgui.analysis.working.page import Page, log_number, number
+from bayesgui.analysis.working.text import plain, to_text
+from bayesgui.cli import shared
+from bayesgui.model.errors import Error
+from bayesgui.model.expressions.tokens import ExpressionError
+from bayesgui.model.findings import Evidence
+from bayesgui.model.network import Network
+
+RENDERERS: dict[str, Callable[[Page], str]] = {
+    "text": to_text,
+    "markdown": to_markdown,
+    "latex": to_latex,
+    "html": to_html,
+}
+
+
+def parsed(network: Network, question: str, evidence: Evidence) -> Problem:
+    try:
+        return Problem.parse(network, question, evidence)
+    except ExpressionError as error:
+        raise Error(error.pointed()) from error
+
+
+def print_exact(
+    problem: Problem, enumeration: bool, page: tuple[str, str] | None, as_json: bool
+) -> None:
+    """`page` is the method and the format of the working, if that is wanted."""
+    with shared.progress_bar("Computing") as progress:
+        answer = solve(problem, progress, enumeration=enumeration)
+        text = RENDERERS[page[1]](working(answer, page[0], progress)) if page else ""
+    if as_json:
+        result = _json(problem, list(answer.rows()))
+        if answer.probability is not None:
+            result["log_probability"] = _finite(float(answer.log_table))
+        shared.print_json(result | ({"working": text} if page else {}))
+    elif page:
+        click.echo(text, nl=False)
+    else:
+        _print_rows(problem, list(answer.rows()), [*map(log_number, answer.log_table.flat)])
+
+
+def print_estimate(
+    problem: Problem, method: str, samples: int | None, seed: int | None, as_json: bool
+) -> None:
+    from bayesgui.analysis.questions.sampled import sampled_answer
+    from bayesgui.inference.sampling.estimation import DEFAULT_SAMPLES
+
+    with shared.progress_bar("Sampling") as progress:
+        found = sampled_answer(problem, method, samples or DEFAULT_SAMPLES, seed, progress)
+    values, errors = found.table.ravel().tolist(), found.errors.ravel().tolist()
+    combinations = itertools.product(*(node.states for node in problem.asked_nodes))
+    rows = [Row((), states, p, "") for states, p in zip(combinations, values, strict=True)]
+    if as_json:
+        spread = {"standard_errors": errors} if found.table.ndim else {"standard_error": errors[0]}
+        shared.print_json(_json(problem, rows) | spread)
+        return
+    shown = [f"{number(p, 4)} ± {number(e, 2)}" for p, e in zip(values, errors, strict=True)]
+    _print_rows(problem, rows, shown)
+    click.echo(f"\n{found.summary}")
+
+
+def _json(problem: Problem, rows: Sequence[Row]) -> dict[str, object]:
+    if not problem.asked_nodes and not problem.given_nodes:
+        return {"probability": rows[0].probability}
+    given, asked = ([n.name for n in nodes] for nodes in (problem.given_nodes, problem.asked_nodes))
+    table = [
+        {
+            "states": dict(zip(asked, row.asked, strict=True)),
+            "given": dict(zip(given, row.given, strict=True)),
+            "probability": row.probability,
+        }
+        for row in rows
+    ]
+    return {"table": table}
+
+
+def _print_rows(problem: Problem, rows: Sequence[Row], numbers: Sequence[str]) -> None:
+    title, nodes = plain(notation.question(problem)), (*problem.given_nodes, *problem.asked_nodes)
+    if not nodes:
+        click.echo(f"{title} = {numbers[0]}")
+        return
+    lines = [
+        [*row.given, *row.asked, shared.bar(row.probability or 0), shown]
+        for row, shown in zip(rows, numbers, strict=True)
+    ]
+    shared.print_table([[*(node.label for node in nodes), title, ""], *lines])
+
+
+def _finite(logarithm: float) -> float | None:
+    return logarithm if math.isfinite(logarithm) else None

@@ -1,0 +1,185 @@
+"""`bayesgui query`: every belief, one question, or the most probable explanation."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+
+import click
+
+from bayesgui.cli import shared
+from bayesgui.model.arrays import Floats
+from bayesgui.model.errors import Error, TooLarge, Unsupported
+from bayesgui.model.findings import Evidence
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import from_log, listed, percents
+from bayesgui.model.quantities import moments
+
+EXACT = ("exact", "enumeration")
+SAMPLED = ("rejection", "weighting", "guided", "gibbs")
+FORMATS = ("text", "markdown", "latex", "html")
+
+
+@click.command("query")
+@shared.model_argument
+@click.argument("question", required=False)
+@shared.evidence_option
+@shared.do_option
+@click.option("--mpe", is_flag=True, help="Find the most probable explanation.")
+@click.option("--method", type=click.Choice(EXACT + SAMPLED), default="exact", show_default=True)
+@click.option("--samples", type=click.IntRange(min=1), help="How many samples to draw.")
+@shared.seed_option
+@click.option("--working", is_flag=True, help="Show how the question's answer is worked out.")
+@click.option(
+    "--by",
+    metavar="RULE",
+    help="Show the working by enumeration, bayes, product, complement, inclusion-exclusion or "
+    "elimination.",
+)
+@click.option("--format", "form", type=click.Choice(FORMATS), help="Show the working in this form.")
+@shared.json_option
+def command(
+    source: str,
+    question: str | None,
+    observed: tuple[str, ...],
+    forced: tuple[str, ...],
+    mpe: bool,
+    method: str,
+    samples: int | None,
+    seed: int | None,
+    working: bool,
+    by: str | None,
+    form: str | None,
+    as_json: bool,
+) -> None:
+    """Print every belief, or answer a QUESTION such as "P(a or not b | c)"."""
+    working = working or bool(by or form)
+    if mpe and (question is not None or method != "exact"):
+        raise Error("--mpe is exact and covers every node, so it takes no question or --method.")
+    if working and (question is None or method in SAMPLED):
+        raise Error('The working needs an exact method and a question, such as "P(Rain | wet)".')
+    if method in EXACT and (samples, seed) != (None, None):
+        raise Error(f"--samples and --seed need a sampling --method: {', '.join(SAMPLED)}.")
+    network = shared.open_model(source).network
+    if network.is_temporal or network.is_decision:
+        has, other = ("time arcs", "timeline") if network.is_temporal else ("decisions", "decide")
+        raise Unsupported(f"{source} has {has}. Use “bayesgui {other}” for it.")
+    evidence = shared.parse_evidence(network, observed, forced)
+    if mpe:
+        _explanation(network, evidence, as_json)
+    elif question is not None:
+        from bayesgui.cli import answers
+
+        problem = answers.parsed(network, question, evidence)
+        if method in SAMPLED:
+            answers.print_estimate(problem, method, samples, seed, as_json)
+        else:
+            page = (by or "enumeration", form or "text") if working else None
+            with _or_sample(method):
+                answers.print_exact(problem, method == "enumeration", page, as_json)
+    elif method in SAMPLED:
+        _estimates(network, evidence, method, samples, seed, as_json)
+    else:
+        with _or_sample(method):
+            _beliefs(network, evidence, method, as_json)
+
+
+@contextmanager
+def _or_sample(method: str) -> Iterator[None]:
+    try:
+        yield
+    except TooLarge as error:
+        if method != "exact" or "memory" not in str(error):
+            raise
+        advice = f"For an approximate answer, use --method with one of: {', '.join(SAMPLED)}."
+        raise TooLarge(f"{error} {advice}") from error
+
+
+def _beliefs(network: Network, evidence: Evidence, method: str, as_json: bool) -> None:
+    from bayesgui.inference.engine import Engine
+    from bayesgui.inference.enumeration import enumeration_beliefs
+
+    with shared.progress_bar("Computing") as progress:
+        if method == "enumeration":
+            beliefs = enumeration_beliefs(network, evidence, progress)
+        else:
+            beliefs = Engine(network).beliefs(evidence, progress)
+    if as_json:
+        shared.print_json(
+            {"beliefs": _by_state(network, beliefs), "log_probability": beliefs.log_probability}
+        )
+        return
+    _print_bars(network, evidence, beliefs)
+    if evidence:
+        click.echo(f"\nP(evidence) = {from_log(beliefs.log_probability)}")
+
+
+def _estimates(
+    network: Network,
+    evidence: Evidence,
+    method: str,
+    samples: int | None,
+    seed: int | None,
+    as_json: bool,
+) -> None:
+    from bayesgui.inference.sampling.estimation import DEFAULT_SAMPLES, estimate
+
+    with shared.progress_bar("Sampling") as progress:
+        count = samples or DEFAULT_SAMPLES
+        found = estimate(network, evidence, method, count, seed, progress=progress)
+    if as_json:
+        shared.print_json(
+            {
+                "beliefs": _by_state(network, found),
+                "log_probability": found.log_probability,
+                "standard_errors": _by_state(network, found.errors),
+                "effective_samples": found.effective_samples,
+            }
+        )
+        return
+    _print_bars(network, evidence, found, found.errors)
+    click.echo(f"\n{found.summary}")
+
+
+def _explanation(network: Network, evidence: Evidence, as_json: bool) -> None:
+    from bayesgui.inference.most_probable import most_probable
+
+    with shared.progress_bar("Searching") as progress:
+        found = most_probable(network, evidence, progress=progress)
+    if found.tied:
+        shared.print_notices([f"An equally probable explanation differs in {listed(found.tied)}."])
+    if as_json:
+        shared.print_json(
+            {
+                "explanation": dict(found.states),
+                "probability": found.probability,
+                "log_probability": found.log_probability,
+            }
+        )
+        return
+    rows = [[name, state, "(given)" * (name in evidence)] for name, state in found.states.items()]
+    shared.print_table(rows)
+    given = " given the evidence" * bool(evidence)
+    click.echo(f"\nProbability{given}: {from_log(found.log_probability)}")
+
+
+def _by_state(network: Network, values: Mapping[str, Floats]) -> dict[str, dict[str, float]]:
+    return {n.name: dict(zip(n.states, values[n.name].tolist(), strict=True)) for n in network}
+
+
+def _print_bars(
+    network: Network,
+    evidence: Evidence,
+    beliefs: Mapping[str, Floats],
+    errors: Mapping[str, Floats] | None = None,
+) -> None:
+    rows: list[list[str]] = []
+    for node in network:
+        belief, first = beliefs[node.name], len(rows)
+        for index, shown in enumerate(percents(belief)):
+            error = [f"± {100 * errors[node.name][index]:.2f}"] if errors else []
+            rows.append(["", node.states[index], shared.bar(belief[index]), shown, *error, ""])
+        rows[first][0] = node.name
+        if node.name in evidence:
+            rows[first][-1] = evidence[node.name].describe(node.name)
+        elif len(node.states) > 2 and (found := moments(node, belief)):
+            rows[first][-1] = f"mean {found.mean:.4g}, sd {found.deviation:.4g}"
+    shared.print_table(rows, right=[3])

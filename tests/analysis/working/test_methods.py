@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+
+from bayesgui.analysis.questions.answers import ask
+from bayesgui.analysis.working.html import to_html
+from bayesgui.analysis.working.methods import methods_for, working
+from bayesgui.analysis.working.text import to_text
+from bayesgui.model.building import chance
+from bayesgui.model.errors import Unsupported
+from bayesgui.model.network import Network
+from bayesgui.model.noisy_max import NoisyMax
+from tests.networks import binary, burglary, dentist
+
+
+def worked(network, text, method):
+    return " ".join(to_text(working(ask(network, text), method)).split())
+
+
+def test_enumeration_shows_the_textbook_numbers():
+    text = worked(burglary(), "P(Burglary | john, mary)", "enumeration")
+    assert "Hidden: Earthquake, Alarm" in text
+    assert "0.001 × 0.002 × 0.95 × 0.9 × 0.7" in text
+    assert "1 / (0.000592243 + 0.00149186)" in text
+    assert "α × 0.000592243 = 0.284172" in text
+
+
+def test_a_factor_leads_to_its_node():
+    page = working(ask(burglary(), "P(Burglary | john, mary)"))
+    assert '<a href="node:Alarm">0.95</a>' in to_html(page, opened=())
+
+
+@pytest.mark.parametrize(
+    ("text", "method", "expected"),
+    [
+        ("P(cavity | toothache)", "bayes", "0.6 × 0.2 / 0.2 = 0.6"),
+        ("P(cavity | toothache)", "product", "P(cavity, toothache) / P(toothache) = 0.12 / 0.2"),
+        ("P(catch and cavity)", "product", "P(cavity) P(catch | cavity) = 0.2 × 0.9 = 0.18"),
+        ("P(not cavity | toothache)", "complement", "1 − P(cavity | toothache) = 1 − 0.6 = 0.4"),
+        ("P(cavity or toothache)", "complement", "1 − P(¬cavity, ¬toothache) = 1 − 0.72"),
+        ("P(cavity or toothache)", "inclusion-exclusion", "0.2 + 0.2 − 0.12 = 0.28"),
+        ("P(Catch | toothache)", "elimination", "Sum out Cavity"),
+    ],
+)
+def test_rules(text, method, expected):
+    assert expected in worked(dentist(), text, method)
+
+
+def test_only_the_rules_that_apply_are_offered():
+    answer = ask(dentist(), "P(Cavity)")
+    assert list(methods_for(answer)) == ["enumeration", "elimination"]
+    with pytest.raises(Unsupported, match="does not apply"):
+        working(answer, "bayes")
+
+
+def test_too_large_to_enumerate_states_the_size_and_still_answers():
+    nodes = [chance("N0", "abcde", np.full(5, 0.2))]
+    nodes += [chance(f"N{i}", "abcde", np.eye(5), [f"N{i - 1}"]) for i in range(1, 20)]
+    text = worked(Network(nodes), "P(N19 = a)", "enumeration")
+    assert "about 1.9 × 10¹³ terms" in text
+    assert text.endswith("P(N19 = a) = 0.2")
+
+
+@pytest.mark.parametrize("method", ["enumeration", "elimination"])
+@pytest.mark.parametrize("count", [8, 40])
+def test_a_noisy_node_is_worked_without_its_table(method, count):
+    causes = [binary(f"C{i}", 0.5) for i in range(count)]
+    noisy = NoisyMax([[[0.1, 0.9], [0, 1]]] * count, [0, 1], [1] * count, [1, 0])
+    network = Network([*causes, chance("Fever", ["yes", "no"], noisy, causes)])
+    assert worked(network, "P(fever)", method).endswith(f"{1 - 0.95**count:.6g}")
