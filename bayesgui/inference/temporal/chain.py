@@ -13,7 +13,7 @@ from bayesgui.inference.temporal.compiling import chunks, prepared
 from bayesgui.inference.temporal.process import Batch, Family, Lagged, Process, strides
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.observations import GAP
-from bayesgui.model.progress import Progress, part
+from bayesgui.model.progress import Progress
 
 MAX_JOINT_STATES = 2048
 UNROLLED_UP_TO = 8
@@ -142,14 +142,14 @@ class ChainSolver:
 
     def smoothed(self, progress: Progress) -> Callable[[int], Floats]:
         smoothed = np.empty_like(self._filtered)
-        self._backward(smoothed, np.empty((0, 0, 0)), np.empty((0, 0)), progress)
+        backward = self._backward()
+        for begin, end in chunks(self.batch.steps, self.cost, progress, backwards=True):
+            backward(begin, end, smoothed[begin:end], np.empty((0, 0)))
         return partial(self._belief, smoothed)
 
     def counts(self, progress: Progress) -> list[Floats]:
         """The expected counts of each family's table. A sensor counts only where it was read."""
-        moves, shown = np.zeros_like(self._leaving), np.zeros_like(self._emissions)
-        self._backward(np.empty((0, 0)), moves, shown, progress)
-        moves = np.where(self._leaving > 0, moves, 0) * self._leaving
+        moves, shown = self._moves_and_shown(progress)
         meanings = dict(zip(self.batch.tracks, self._meanings, strict=True))
         counts = []
         for family in self.process.families:
@@ -165,29 +165,46 @@ class ChainSolver:
         return counts
 
     def path(self, progress: Progress) -> Callable[[int], Ints]:
-        steps, scores = self.batch.steps, np.empty((self.batch.steps, self.states.count))
+        steps, count = self.batch.steps, self.states.count
         with np.errstate(divide="ignore"):
-            leaving, emissions = np.log(self._leaving), np.log(self._emissions)
+            model = self._width, np.log(self._leaving), self._stages, np.log(self._emissions)
+        scores, sources = np.zeros(count), np.empty((steps, count), np.uint16)
         kernel = prepared(recurrences.viterbi, self._work)
-        for begin, end in chunks(steps, self.cost, part(progress, 0, 2)):
-            kernel(begin, end, self._width, leaving, self._stages, emissions, self._codes, scores)
-            if scores[end - 1].max() == -np.inf:
-                raise self.batch.impossible(int(np.argmin(scores[:end].max(axis=1))))
-        path, arriving = np.empty(steps, np.intp), _transposed(leaving)
-        path[-1] = scores[-1].argmax()
+        for begin, end in chunks(steps, self.cost, progress):
+            if (reached := kernel(begin, end, *model, self._codes, scores, sources)) < end:
+                raise self.batch.impossible(reached)
+        path = np.empty(steps, np.intp)
+        path[-1] = scores.argmax()
         trace = prepared(recurrences.trace, self._work)
-        for begin, end in chunks(steps, self.states.count + 8, part(progress, 1, 2), True):
-            trace(begin, end, self._width, arriving, self._stages, scores, path)
+        for begin, end in chunks(steps, 1, lambda _: progress(1), backwards=True):
+            trace(begin, end, sources, path)
         return partial(self._on_path, path)
 
     def _model(self, matrices: Floats) -> tuple[Any, ...]:
         return self._width, matrices, self._stages, self._emissions, self._codes
 
-    def _backward(self, smoothed: Floats, moves: Floats, shown: Floats, progress: Progress) -> None:
+    def _backward(self) -> Callable[[int, int, Floats, Floats], None]:
+        """The kernel for one pass, waiting for a range of steps and its two outputs."""
         kernel, carried = prepared(recurrences.backward, self._work), np.ones(self.states.count)
-        arguments = (*self._model(self._leaving), self._filtered, carried, smoothed, moves, shown)
+        inputs = (*self._model(self._leaving), self._filtered, carried)
+        return lambda begin, end, *outputs: kernel(begin, end, *inputs, *outputs)
+
+    @np.errstate(over="ignore", invalid="ignore")  # nothing bounds a move that has probability 0
+    def _moves_and_shown(self, progress: Progress) -> tuple[Floats, Floats]:
+        """How often each move is expected at each stage, and each joint state behind each code."""
+        moves, shown = np.zeros(self._leaving.shape), np.zeros(self._emissions.shape)
+        backward, last = self._backward(), len(moves) - 1
         for begin, end in chunks(self.batch.steps, self.cost, progress, backwards=True):
-            kernel(begin, end, *arguments)
+            weights = np.empty((end - begin, self.states.count))
+            backward(begin, end, weights, shown)
+            early = np.flatnonzero(self._stages[begin:end] != last)
+            for stage in np.unique(self._stages[begin + early]):
+                rows = early[self._stages[begin + early] == stage]
+                moves[stage] += self._filtered[(begin + rows - 1).clip(0)].T @ weights[rows]
+            weights[early] = 0
+            first = max(begin, 1)
+            moves[last] += self._filtered[first - 1 : end - 1].T @ weights[first - begin :]
+        return np.where(self._leaving > 0, moves * self._leaving, 0), shown
 
     def _belief(self, joint: Floats, row: int) -> Floats:
         if self.states.variables == [Lagged(row)]:

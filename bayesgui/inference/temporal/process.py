@@ -119,8 +119,11 @@ class Batch:
         self.tracks: dict[int, Ints] = {}
         self._names = list(process.rows)
         for start, sequence in zip(self.starts, sequences, strict=True):
-            for name in sequence.keys() & process.rows.keys():
+            for name in filter(sequence.__contains__, process.rows):
                 row, track = process.rows[name], sequence[name]
+                if len(track) == self.steps:
+                    self.tracks[row] = track
+                    continue
                 if row not in self.tracks:
                     self.tracks[row] = np.full(self.steps, GAP, np.int32)
                 self.tracks[row][start : start + len(track)] = track
@@ -135,7 +138,8 @@ class Batch:
         """The first step at which some sequence does not show this row."""
         if row not in self.tracks:
             return 0
-        return int(self.positions[self.tracks[row] == GAP].min(initial=FOREVER))
+        gaps = self.tracks[row] == GAP
+        return int(self.positions[gaps].min()) if gaps.any() else FOREVER
 
     def impossible(self, place: int) -> "ImpossibleSequence":
         sequence = int(np.searchsorted(self.starts, place, side="right")) - 1

@@ -5,13 +5,14 @@ With n states, step t goes from state i to j with `leaving[stages[t], i, j]`, wh
 start of a sequence all rows of `leaving` are alike, so sequences can follow one another.
 
 `width` is a tuple of length n, or empty. Its length is known when a kernel is compiled, so the
-loops of a small model are unrolled.
+loops of a small model are unrolled. Unsigned indices spare the compiled code a test of their sign.
 """
 
 import math
 
 import numpy as np
 
+from bayesgui.inference.temporal.compiling import scratch
 from bayesgui.model.arrays import Floats, Ints
 
 RESCALE_BELOW = 1e-20
@@ -37,12 +38,13 @@ def forward(
     `floor`, from where it could be rounded to 0.
     """
     n = len(width) if len(width) else filtered.shape[1]
-    alpha, new = np.empty(n), np.empty(n)
+    alpha, new = scratch(width, n), scratch(width, n)
     for j in range(n):
         alpha[j] = filtered[begin - 1, j] if begin else 1 / n
     log_scale, total = 0.0, 1.0
-    for t in range(np.uint64(begin), np.uint64(end)):
-        stage, code, total, faint = stages[t], codes[t], 0.0, False
+    for t in range(begin, end):
+        now = np.uint64(t)
+        stage, code, total, faint = stages[now], codes[now], 0.0, False
         for j in range(n):
             p = 0.0
             for i in range(n):
@@ -52,11 +54,11 @@ def forward(
             total += new[j]
             faint |= (new[j] > 0) & (new[j] < floor)
         if faint or total == 0:
-            return (math.nan if faint else -math.inf), np.int64(t).item()
+            return (math.nan if faint else -math.inf), t
         scale = 1 / total
         for j in range(n):
             alpha[j] = new[j]
-            filtered[t, j] = new[j] * scale
+            filtered[now, j] = new[j] * scale
         if total < RESCALE_BELOW:
             log_scale += math.log(total)
             total = 1.0
@@ -75,20 +77,22 @@ def backward(
     codes: Ints,
     filtered: Floats,
     carried: Floats,
-    smoothed: Floats,
-    moves: Floats,
+    results: Floats,
     shown: Floats,
 ) -> None:
-    """Fill in P(state | all observations), or if `smoothed` is empty, add up expected counts.
+    """Give each step of the range a row of `results`: P(state | all observations).
 
-    `carried` holds the backward message between calls. `moves * leaving` counts the transitions,
-    and `shown` counts the states behind each code.
+    `carried` holds the backward message between calls. If `shown` is not empty, it counts the
+    states behind each code, and `results` is such that the probability of the move into step t is
+    `filtered[t - 1, i] * leaving[stages[t], i, j] * results[t - begin, j]`.
     """
     n = len(width) if len(width) else filtered.shape[1]
-    beta, weights = carried.copy(), np.empty(n)
-    counting = len(smoothed) == 0
+    beta, weights = scratch(width, n), scratch(width, n)
+    for j in range(n):
+        beta[j] = carried[j]
+    counting = len(shown) > 0
     for t in range(end - 1, begin - 1, -1):
-        now = np.uint64(t)
+        now, row = np.uint64(t), np.uint64(t - begin)
         stage, code, total = stages[now], codes[now], 0.0
         for j in range(n):
             total += filtered[now, j] * beta[j]
@@ -98,7 +102,7 @@ def backward(
                 shown[code, j] += filtered[now, j] * beta[j] * scale
         else:
             for j in range(n):
-                smoothed[now, j] = filtered[now, j] * beta[j] * scale
+                results[row, j] = filtered[now, j] * beta[j] * scale
         for j in range(n):
             # Nothing bounds the message of a state that is ruled out.
             weights[j] = beta[j] * emissions[code, j] if filtered[now, j] > 0 else 0.0
@@ -115,10 +119,8 @@ def backward(
             for i in range(n):
                 total += filtered[before, i] * beta[i]
             scale = 1 / total
-            for i in range(n):
-                share = filtered[before, i] * scale
-                for j in range(n):
-                    moves[stage, i, j] += share * weights[j]
+            for j in range(n):
+                results[row, j] = weights[j] * scale
     for j in range(n):
         carried[j] = beta[j]
 
@@ -131,37 +133,43 @@ def viterbi(
     stages: Ints,
     emissions: Floats,
     codes: Ints,
-    scores: Floats,
-) -> None:
-    """Fill in the log-probability of the best path to each state, from tables of logarithms."""
-    n = len(width) if len(width) else scores.shape[1]
-    last, best = np.zeros(n), np.empty(n)
-    for j in range(n if begin else 0):
-        last[j] = scores[begin - 1, j]
-    for t in range(np.uint64(begin), np.uint64(end)):
-        stage, code = stages[t], codes[t]
+    carried: Floats,
+    sources: Ints,
+) -> int:
+    """Fill in the best way into each state, from tables of logarithms. Returns the step reached.
+
+    `carried` holds the log-probability of the best path to each state between calls.
+    """
+    n = len(width) if len(width) else len(carried)
+    last, best, source = scratch(width, n), scratch(width, n), scratch(width, n)
+    for j in range(n):
+        last[j] = carried[j]
+    for t in range(begin, end):
+        now = np.uint64(t)
+        stage, code, possible = stages[now], codes[now], False
         for j in range(n):
-            best[j] = last[0] + leaving[stage, 0, j]
+            best[j], source[j] = last[0] + leaving[stage, 0, j], 0.0
         for i in range(1, n):
             so_far = last[i]
             for j in range(n):
-                score = so_far + leaving[stage, i, j]
-                best[j] = score if score > best[j] else best[j]
+                score, old = so_far + leaving[stage, i, j], best[j]
+                # Arithmetic in place of a branch, which could not be predicted.
+                source[j] = max(source[j], i * np.float64(score > old))
+                best[j] = score if score > old else old
         for j in range(n):
-            last[j] = scores[t, j] = best[j] + emissions[code, j]
+            last[j] = best[j] + emissions[code, j]
+            sources[now, j] = np.int32(source[j])
+            possible |= last[j] > -math.inf
+        if not possible:
+            return t
+    for j in range(n):
+        carried[j] = last[j]
+    return end
 
 
-def trace(
-    begin: int, end: int, width: Width, arriving: Floats, stages: Ints, scores: Floats, path: Ints
-) -> None:
-    """Follow the best path back from `path[end - 1]`. Choosing again beats storing every choice."""
-    n = len(width) if len(width) else scores.shape[1]
-    state = np.uint64(path[end - 1])
+def trace(begin: int, end: int, sources: Ints, path: Ints) -> None:
+    """Follow the best path back from `path[end - 1]`."""
+    state = np.uint16(path[end - 1])
     for t in range(end - 1, max(begin, 1) - 1, -1):
-        stage, before = stages[np.uint64(t)], np.uint64(t - 1)
-        best, choice = -math.inf, 0
-        for i in range(n):
-            score = scores[before, i] + arriving[stage, state, i]
-            choice = i if score > best else choice
-            best = score if score > best else best
-        path[before] = state = np.uint64(choice)
+        state = sources[np.uint64(t), state]
+        path[np.uint64(t - 1)] = state

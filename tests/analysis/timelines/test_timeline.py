@@ -159,6 +159,15 @@ def test_a_long_sequence_compiled_both_ways(monkeypatch):
     assert scores[0] == pytest.approx(scores[1], rel=1e-12)
 
 
+def test_an_impossible_step_far_into_a_long_sequence():
+    track = np.zeros(300_000, int)
+    track[250_000] = 1
+    result = timeline(hmm([0.5, 0.5], np.full((2, 2), 0.5), [[1, 0], [1, 0]]), {"Y": track})
+    for kind in ("filtered", "path"):
+        with pytest.raises(ImpossibleEvidence, match="step 250,001"):
+            getattr(result, kind)
+
+
 def test_a_long_lag_costs_nothing_while_it_is_observed():
     node = chance("X", YES_NO, [[0.9, 0.1], [0.2, 0.8]], [("X", 365)], starts=[[0.5, 0.5]])
     result = timeline(Network([node]), {"X": np.arange(730) % 2}, steps=733)
