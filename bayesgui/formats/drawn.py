@@ -1,0 +1,20 @@
+"""Opening a model in order to draw it."""
+
+from pathlib import Path
+
+from bayesgui.formats.models import NATIVE, read_model
+from bayesgui.model.layout.placing import complete, spread
+from bayesgui.model.progress import Progress, part, silent
+from bayesgui.model.snapshot import Model
+
+
+def read_drawn(path: Path, progress: Progress = silent) -> tuple[Model, list[str]]:
+    """As `read_model`, with a place for every card. Another program's layout is spread out."""
+    model, notices = read_model(path, part(progress, 0, 2))
+    if model.diagram.positions and not is_native(path):
+        model = spread(model)
+    return complete(model, part(progress, 1, 2)), notices
+
+
+def is_native(path: Path) -> bool:
+    return path.suffix.lower() in NATIVE.extensions
