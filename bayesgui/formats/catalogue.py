@@ -23,7 +23,7 @@ class Format(NamedTuple):
 NATIVE = Format("bayesgui", (".bayesnet",), "native", r"\{")
 FORMATS = (
     NATIVE,
-    Format("BIF", (".bif",), "bif", r"(network|variable)\b[^{\n]*\s*\{|probability\s*\("),
+    Format("BIF", (".bif",), "bif", r"(network|variable)\b[^{\n]*+\s*+\{|probability\s*\("),
     Format("XMLBIF", (".xmlbif", ".bifxml", ".xml"), "xmlbif", r"<(!DOCTYPE\s+)?BIF\b"),
     Format("GeNIe XDSL", (".xdsl",), "xdsl", r"<(!DOCTYPE\s+)?smile\b"),
     Format(

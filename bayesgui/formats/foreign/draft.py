@@ -17,7 +17,7 @@ from bayesgui.model.findings import Finding, Is
 from bayesgui.model.network import Network
 from bayesgui.model.node import Link, Node, Span
 from bayesgui.model.observations import Observations
-from bayesgui.model.phrasing import counted, listed
+from bayesgui.model.phrasing import counted, fresh_name, listed
 from bayesgui.model.snapshot import Model
 from bayesgui.model.tables import Choice, Table, Utilities
 
@@ -222,7 +222,7 @@ class Draft:
                 _diagram([variable])
             return Node(
                 variable.name,
-                tuple(variable.states),
+                self._distinct_states(variable),
                 tuple(variable.links),
                 definition,
                 starts=tuple(variable.starts),
@@ -232,6 +232,16 @@ class Draft:
                 constant=variable.constant,
                 weight=variable.weight,
             )
+
+    def _distinct_states(self, variable: Variable) -> tuple[str, ...]:
+        """Programs that strip signs from names can leave two states with the same one."""
+        states: dict[str, None] = {}
+        for name in variable.states:
+            if name in states:
+                self.report("States that shared a name were numbered in {}.", variable.name)
+                name = fresh_name(f"{name} {len(states) + 1}", states)
+            states[name] = None
+        return tuple(states)
 
     def _spend(self, cells: int, name: str, line: int) -> None:
         self._cells_left -= cells

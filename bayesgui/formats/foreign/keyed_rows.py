@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from itertools import chain
+from unicodedata import normalize
 
 import msgspec
 import numpy as np
@@ -94,6 +95,10 @@ class KeyedRows:
 def _state_index(parent: Variable, state: str, where: Passage) -> int:
     if state in parent.indices:
         return parent.indices[state]
+    # An accent may be one character where it was pasted and two where it was typed.
+    composed = [normalize("NFC", name) for name in parent.states]
+    if normalize("NFC", state) in composed:
+        return composed.index(normalize("NFC", state))
     # Where the names are numbers themselves, one that is not among them is a slip, not an index.
     index = as_count(state)
     if index is None or index >= len(parent.states) or any(map(str.isdigit, parent.states)):

@@ -47,26 +47,29 @@ def read_node_property(draft: Draft, variable: Variable, text: str) -> None:
         variable.title = unquoted(text)
 
 
-def node_properties(model: Model, node: Node, title_key: str) -> list[str]:
+def node_properties(model: Model, node: Node, xml: bool) -> list[str]:
     found = []
     if node.title:
-        found.append(f"{title_key} = {_value(node.title)}")
+        found.append(f"{'description' if xml else 'label'} = {_value(node.title, xml)}")
     if node.comment:
-        found.append(f"comment = {_value(node.comment)}")
+        found.append(f"comment = {_value(node.comment, xml)}")
     if place := model.diagram.positions.get(node.name):
         found.append(f"position = ({number_text(place.x)}, {number_text(place.y)})")
     if isinstance(finding := model.evidence.get(node.name), Is):
-        found.append(f"observed {_value(finding.state)}")
+        found.append(f"observed {'= ' * xml}{_value(finding.state, xml)}")
     return found
 
 
-def network_properties(model: Model) -> list[str]:
+def network_properties(model: Model, xml: bool) -> list[str]:
     comment = model.network.comment
-    return [f"comment = {_value(comment)}"] if comment else []
+    return [f"comment = {_value(comment, xml)}"] if comment else []
 
 
-def _value(text: str) -> str:
-    return text if re.fullmatch(r"\w+( \w+)*", text) else quoted(text)
+def _value(text: str, xml: bool) -> str:
+    """pgmpy refuses a second “=” in XMLBIF, and aGrUM a quote or a “;” in a BIF string."""
+    if xml:
+        return text if text == unquoted(text) and "=" not in text else quoted(text, "=")
+    return text if re.fullmatch(r"[A-Za-z]\w*", text, re.ASCII) else quoted(text, "'\";")
 
 
 def _split(text: str) -> tuple[str, str, str]:

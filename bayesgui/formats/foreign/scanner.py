@@ -12,7 +12,7 @@ C_COMMENT = r"//[^\n]*|/\*.*?(?:\*/|\Z)"
 _STRING = re.compile(STRING, re.DOTALL)
 _WORD = re.compile(rf'{STRING}|[^\s,"]+', re.DOTALL)
 _BARE_WORD = re.compile(rf'{STRING}|[^\s,"()]+', re.DOTALL)
-_ESCAPE = re.compile(r"\\(\n[ \t]*|.)", re.DOTALL)
+_ESCAPE = re.compile(r"\\(\n[ \t]*|u00[0-9a-f]{2}|.)", re.DOTALL)
 _ESCAPED = {"n": "\n", "t": "\t", "r": "\r", '"': '"', "\\": "\\"}
 
 
@@ -93,13 +93,21 @@ def unquoted(text: str) -> str:
     text = text.strip()
     if not (text.startswith('"') and _STRING.fullmatch(text)):
         return text
-    return _ESCAPE.sub(lambda m: "" if m[1][0] == "\n" else _ESCAPED.get(m[1], m[0]), text[1:-1])
+    return _ESCAPE.sub(_unescaped, text[1:-1])
 
 
-def quoted(text: str) -> str:
-    for letter, character in reversed(_ESCAPED.items()):
-        text = text.replace(character, "\\" + letter)
-    return f'"{text}"'
+def quoted(text: str, coded: str = "") -> str:
+    """A string, in which the characters of `coded` are written by their numbers."""
+    escapes = {ord(character): "\\" + letter for letter, character in _ESCAPED.items()}
+    escapes |= {ord(character): f"\\u{ord(character):04x}" for character in coded}
+    return f'"{text.translate(escapes)}"'
+
+
+def _unescaped(escape: re.Match[str]) -> str:
+    code = escape[1]
+    if code[0] == "\n":  # the string goes on in the next line
+        return ""
+    return chr(int(code[1:], 16)) if len(code) > 1 else _ESCAPED.get(code, escape[0])
 
 
 @cache

@@ -7,7 +7,6 @@ from itertools import pairwise
 from bayesgui.formats.foreign.draft import Variable
 from bayesgui.formats.foreign.passage import Passage, as_number, number_text
 from bayesgui.model.node import Node, Span
-from bayesgui.model.phrasing import fresh_name
 
 
 def read_levels(variable: Variable, levels: Passage, edges: bool) -> None:
@@ -19,13 +18,10 @@ def read_levels(variable: Variable, levels: Passage, edges: bool) -> None:
         needed = len(variable.states) + edges
         raise levels.refusal(f"{variable.name} needs {needed} levels, not {len(values):,}.")
     variable.spans = list(spans)
-    names: dict[str, None] = {}
-    for name, span in zip(variable.states or [""] * len(spans), spans, strict=True):
-        wanted = name or " to ".join(map(number_text, dict.fromkeys(span)))
-        names[fresh_name(f"{wanted} #{len(names) + 1}", names) if wanted in names else wanted] = (
-            None
-        )
-    variable.states = list(names)
+    named = zip(variable.states or [""] * len(spans), spans, strict=True)
+    variable.states = [
+        name or " to ".join(map(number_text, dict.fromkeys(span))) for name, span in named
+    ]
 
 
 def levels_of(node: Node) -> tuple[Sequence[float], bool] | None:

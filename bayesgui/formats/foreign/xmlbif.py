@@ -120,13 +120,13 @@ def _leave_out_others(draft: Draft, element: Element, known: str) -> None:
 def write(model: Model) -> Iterator[str]:
     yield from (DECLARATION, f"<!-- {SIGNATURE} -->", '<BIF VERSION="0.3">', "<NETWORK>")
     yield tag("NAME", model.network.name or UNNAMED)
-    yield from (tag("PROPERTY", text) for text in network_properties(model))
+    yield from (tag("PROPERTY", text) for text in network_properties(model, xml=True))
     for node in model.network:
         yield opening("VARIABLE", TYPE=_TYPES[node.kind])
         yield "  " + tag("NAME", node.name)
         # aGrUM expects a utility node to have one outcome.
         yield from ("  " + tag("OUTCOME", state) for state in node.states or ["0"])
-        yield from ("  " + tag("PROPERTY", p) for p in node_properties(model, node, "description"))
+        yield from ("  " + tag("PROPERTY", p) for p in node_properties(model, node, xml=True))
         yield "</VARIABLE>"
     for node in model.network:
         yield from ("<DEFINITION>", "  " + tag("FOR", node.name))

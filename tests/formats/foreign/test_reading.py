@@ -63,6 +63,11 @@ def test_bare_bif_names_as_libraries_write_them(opened, states):
     assert model.network["C"].table[..., 0].tolist() == P_C0
 
 
+def test_an_accent_is_the_same_in_one_character_or_two(opened):
+    model, _ = opened("a.bif", BIF.replace("a0", "e\u0301", 1).replace("a0", "\u00e9"))
+    assert model.network["C"].table[..., 0].tolist() == P_C0
+
+
 def test_bif_properties(opened):
     model, _ = opened("a.bif", TYPED["javabayes.BIF"])
     assert (model.diagram.positions, model.evidence) == ({"A": (10, 20)}, {"B": Is("b1")})
@@ -99,6 +104,12 @@ def test_xmlbif_as_weka_and_agrum_write_it(opened):
     assert "not valid XML" in notice
 
 
+def test_states_that_share_a_name_are_told_apart(opened):
+    model, (notice,) = opened("a.xml", TYPED["typed.xml"].replace("b2", "b0"))
+    assert model.network["B"].states == ("b0", "b1", "b0 3")
+    assert notice.endswith("numbered in B.")
+
+
 def test_xmlbif_entries(opened):
     start, _ = TYPED["javabayes.XML"].split("<TABLE>0.1")
     rows = """<ENTRY><VALUE>a1</VALUE><VALUE>b0</VALUE><TABLE>1 0</TABLE></ENTRY>
@@ -124,6 +135,13 @@ def test_xdsl_noisy_max_rows_follow_the_strengths(opened):
     assert network["N"].table[2, 0] == pytest.approx([0.5, 0.41, 0.2 * 0.5 * 0.9])
     assert network["N"].table[0, 1] == pytest.approx([0.1, 0.18, 0.72])
     assert network["D"].table[..., 0].tolist() == [[1, 0, 0], [0, 0, 1]]
+
+
+def test_xdsl_states_that_are_intervals(opened):
+    nodes = """<cpt id="N"><state id="low"/><state id=""/><intervals>0 2 inf</intervals>
+        <probabilities>.5 .5</probabilities></cpt>"""
+    node = opened("a.xdsl", xdsl(nodes))[0].network["N"]
+    assert (node.states, node.spans) == (("low", "2 to inf"), ((0, 2), (2, math.inf)))
 
 
 def test_xdsl_nested_sums_multiply_their_weights(opened):

@@ -11,9 +11,9 @@ from bayesgui.model.definition import Definition
 from bayesgui.model.progress import Progress
 
 _KEYWORD = re.compile(r"\s*([A-Za-z]*)")
-_TYPE = re.compile(r"\s*discrete\s*(?:\[([^\]]*)\])?\s*=?\s*", re.IGNORECASE)
+_TYPE = re.compile(r"\s*+discrete\s*+(?:\[([^\]]*)\])?\s*+=?\s*+", re.IGNORECASE)
 _FAMILY = re.compile(rf'{STRING}|\||[^"|]+', re.DOTALL)
-_NEXT_PROPERTY = re.compile(rf"({STRING})|\n\s*+property\s", re.DOTALL)
+_NEXT_PROPERTY = re.compile(rf"({STRING})|\n[ \t]*+property\s", re.DOTALL)
 _PLAIN_BLOCK = re.compile(
     r"(\s*+)(?:variable ([\w.-]++) \{\s*+type discrete ?\[ ?(\d++) ?\] \{([\w., -]++)\};\s*+\}"
     r"|probability \(([\w.,| -]++)\) \{)"

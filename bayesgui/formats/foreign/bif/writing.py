@@ -24,12 +24,12 @@ def write(model: Model) -> Iterator[str]:
     network = model.network
     yield f"// {SIGNATURE}"
     yield f"network {network.name or UNNAMED} {{"
-    yield from (f"  property {text};" for text in network_properties(model))
+    yield from (f"  property {text};" for text in network_properties(model, xml=False))
     yield "}"
     for node in network:
         yield f"variable {node.name} {{"
         yield f"  type discrete [ {len(node.states)} ] {{ {', '.join(node.states)} }};"
-        yield from (f"  property {text};" for text in node_properties(model, node, "label"))
+        yield from (f"  property {text};" for text in node_properties(model, node, xml=False))
         yield "}"
     for node in network:
         rows = row_texts(rows_of(node.definition), ", ")

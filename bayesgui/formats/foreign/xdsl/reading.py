@@ -2,6 +2,7 @@
 
 from bayesgui.formats.foreign.draft import Draft, Variable, blaming
 from bayesgui.formats.foreign.passage import Refusal, as_count, shown
+from bayesgui.formats.foreign.spans import read_levels
 from bayesgui.formats.foreign.xdsl.appearance import read_appearance
 from bayesgui.formats.foreign.xdsl.noisy import read_noisy_max
 from bayesgui.formats.foreign.xdsl.totals import read_totals
@@ -54,9 +55,11 @@ def _variable(draft: Draft, element: Element) -> Variable:
         )
         raise Refusal(f"{name} is {reason}.", element.line)
     variable = draft.add(name, element.line, _KINDS[element.tag])
-    variable.states = [state.attribute("id") for state in element.all("state")]
+    variable.states = [state.attributes.get("id", "") for state in element.all("state")]
     for child in element.children:
-        if child.tag not in _PARTS:
+        if child.tag in ("intervals", "pointvalues") and variable.states:
+            read_levels(variable, child.passage, edges=child.tag == "intervals")
+        elif child.tag not in _PARTS:
             draft.leave_out("user properties" if child.tag == "property" else f"<{child.tag}>")
     settings = {key for e in (element, *element.all("state")) for key in e.attributes}
     if settings & {"diagtype", "fault", "ranked", "mandatory"}:
