@@ -89,11 +89,21 @@ class Engine:
         progress: Progress = silent,
     ) -> dict[str, Floats]:
         """P(parents, node | evidence) for the named nodes, or all, each shaped as its table."""
+        logs = self.log_families(evidence, names, progress)
+        return {name: scaled(logs.pop(name))[0] for name in list(logs)}
+
+    def log_families(
+        self,
+        evidence: EvidenceLike | None = None,
+        names: Iterable[str] | None = None,
+        progress: Progress = silent,
+    ) -> dict[str, Floats]:
+        """log P(parents, node, evidence), which is -inf only for what is truly impossible."""
         wanted, first = list(self.network.names if names is None else names), part(progress, 0, 2)
         compiled = self._with_tables(wanted, evidence, first)
         compiled.require_possible(evidence, first)
         return {
-            name: scaled(compiled.log_family(name, report))[0]
+            name: compiled.log_family(name, report)
             for name, report in _second_half(wanted, progress)
         }
 

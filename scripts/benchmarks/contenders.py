@@ -20,8 +20,8 @@ PEERS = ("LazyPropagation", "ShaferShenoyInference")
 COLUMNS = ("Network", "bayesgui", "pyAgrum lazy", "pyAgrum Shafer-Shenoy", "Ratio")
 TOLERANCE = 1e-5  # pyAgrum reads a BIF file in single precision
 
-_failures: dict[tuple[str, Path], str] = {}
-"""A peer that fails on a network is not made to fail again for the next table."""
+_unopened: dict[tuple[str, Path], str] = {}
+"""A peer that cannot open a network is not made to fail again for the next table."""
 
 
 class Ours:
@@ -94,6 +94,7 @@ class Contender:
         self.name, self.path = name, path
         self.times: list[float] = []
         self.peak = 0
+        self.failure = _unopened.get((name, path), "")
         self._seconds = options.peer_seconds if name in PEERS else None
         command = [sys.executable, __file__, name, str(options.peer_gb)]
         pipe = subprocess.PIPE
@@ -103,10 +104,6 @@ class Contender:
         self._replies: queue.Queue[str] = queue.Queue()
         threading.Thread(target=self._listen, daemon=True).start()
         self._replies.get()
-
-    @property
-    def failure(self) -> str:
-        return _failures.get((self.name, self.path), "")
 
     def ask(self, steps: list[list[Any]], timed: bool) -> list[float] | None:
         """Time the steps. Returns every belief after every step, or None after a failure."""
@@ -118,7 +115,9 @@ class Contender:
         except queue.Empty:
             reply = {"failure": f"over {self._seconds:g} s"}
         if "failure" in reply:
-            _failures[self.name, self.path] = reply["failure"]
+            self.failure = reply["failure"]
+            if steps[0][0] == "open":
+                _unopened[self.name, self.path] = self.failure
             self.close()
             return None
         if timed:
@@ -211,7 +210,9 @@ def _serve(name: str, gigabytes: float) -> None:
             reply = {"seconds": seconds, "beliefs": beliefs, "peak": _peak_bytes()}
         except Exception as error:
             full = isinstance(error, MemoryError) or "bad_alloc" in str(error)
-            reply = {"failure": f"over {gigabytes:g} GB" if full else type(error).__name__}
+            reply = {
+                "failure": f"over {gigabytes:g} GB" if full else f"fails ({type(error).__name__})"
+            }
         print(json.dumps(reply), flush=True)
 
 
