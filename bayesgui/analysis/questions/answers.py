@@ -2,19 +2,19 @@
 
 import itertools
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from bayesgui.analysis.questions.problem import Problem, Product
+from bayesgui.analysis.questions.problem import Problem
+from bayesgui.analysis.questions.sums import eliminated
 from bayesgui.analysis.questions.terms import enumerated
 from bayesgui.inference.clash import impossible
 from bayesgui.inference.elimination import eliminate
-from bayesgui.inference.factors import Factor
-from bayesgui.inference.logarithms import log_sum, logs_of
+from bayesgui.inference.logarithms import log_sum
 from bayesgui.model.arrays import Floats
 from bayesgui.model.errors import ImpossibleEvidence, TooLarge
 from bayesgui.model.expressions.scope import spelled_event
@@ -28,7 +28,6 @@ from bayesgui.model.progress import Progress, silent
 from bayesgui.model.quantities import yes_state
 
 MAX_ANSWER_CELLS = 2**20
-_TINY = 1e-250
 
 
 class Row(NamedTuple):
@@ -112,12 +111,7 @@ def solve(problem: Problem, progress: Progress = silent, *, enumeration: bool = 
             f"The answer would hold {big_number(cells)} numbers, and the limit is "
             f"{MAX_ANSWER_CELLS:,}. Give some of the nodes a state."
         )
-    product = problem.product(progress)
-    problem.check_defined(product, progress)
-    if enumeration:
-        log_joint = enumerated(problem, progress)
-    else:
-        log_joint = _log_joint(product, problem.shape, progress)
+    log_joint = (enumerated if enumeration else eliminated)(problem, progress)
     if log_joint.max() == -math.inf:
         raise _impossible(problem, progress)
     return Answer(problem, log_joint)
@@ -134,18 +128,6 @@ def question_item(node: Node, state: str | None = None) -> str:
         return spelled_event(Link(node.name), state)
     would_mean_true = node.name.islower() and yes_state(node) is not None
     return quoted(node.name) if would_mean_true else spelled(node.name)
-
-
-def _log_joint(product: Product, shape: Sequence[int], progress: Progress) -> Floats:
-    """Cells that vanish beside the largest are worked out again without it, so none underflows."""
-    logs, factors = np.full(shape, -np.inf), product.factors
-    while (result := eliminate(factors, product.keep, progress)).log_scale > -math.inf:
-        found = result.values > _TINY
-        np.copyto(logs, logs_of(result.values) + result.log_scale, where=found)
-        if np.isfinite(logs).all():
-            break
-        factors = [*product.factors, Factor(result.variables, np.isinf(logs).astype(float))]
-    return logs
 
 
 class _Condition(Is):

@@ -52,6 +52,7 @@ def enumerated(problem: Problem, progress: Progress) -> Floats:
             f"Enumerating this question takes {big_number(count)} terms, past the limit of "
             f"{MAX_WORLDS:,}. The exact method needs far fewer."
         )
+    problem.check_defined(problem.product(progress), progress)
     step = max(64, BATCH_CELLS // (len(allowed) + 1))
     for start in range(0, count, step):
         progress(start / count)

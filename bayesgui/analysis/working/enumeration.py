@@ -103,7 +103,7 @@ def _factorised(problem: Problem, allowed: Worlds, summed: Sequence[Node]) -> li
         ["Σ", Sub(over), " "] if summed else "",
         series(factors or ["1"], " ", MOST_FACTORS),
     ]
-    text = "The joint probability of a world is a product, with one entry from each node's table."
+    text = "The joint probability of a world is a product, with one entry from each node’s table."
     if summed:
         is_filtered = (
             problem.events

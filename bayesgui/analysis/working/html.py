@@ -23,7 +23,8 @@ from bayesgui.analysis.working.page import (
 )
 from bayesgui.analysis.working.text import plain
 
-_LONG_LEFT_SIDE = 24
+_LONG_LEFT_SIDE = 20
+_TABLE = 'cellspacing="0" style="margin-bottom: 8px"'
 
 
 def to_html(page: Page, opened: Container[str] | None = None) -> str:
@@ -61,15 +62,15 @@ class _Writer:
                 return link + (self.blocks(blocks, f"{key}-") if key in self.opened else "")
 
     def equation(self, equation: Equation) -> str:
-        left, rows = self.line(equation.left), []
+        left, above, rows = self.line(equation.left), "", []
         if len(plain(equation.left)) > _LONG_LEFT_SIDE:
-            rows.append(f'<tr><td colspan="3">{left}</td></tr>')
-            left = ""
+            left, above = "&#160;&#160;", f'<p style="margin: 6px 0 0 3px">{left}</p>'
         for step in equation.steps:
-            start = f'<td valign="middle" style="white-space: nowrap">{left}</td>'
-            rows.append(f'<tr>{start}<td valign="middle">=</td><td>{self.step(step)}</td></tr>')
+            is_stacked = [type(piece) for piece in pieces(step)] == [Ratio]
+            cell = f'<td valign="{"middle" if is_stacked else "top"}" style="white-space: nowrap">'
+            rows.append(f"<tr>{cell}{left}</td>{cell}=</td><td>{self.step(step)}</td></tr>")
             left = ""
-        return f'<table class="equation" cellspacing="0" cellpadding="3">{"".join(rows)}</table>'
+        return f'{above}<table class="equation" {_TABLE} cellpadding="3">{"".join(rows)}</table>'
 
     def step(self, step: Line) -> str:
         match pieces(step):
@@ -93,7 +94,7 @@ class _Writer:
 
         body = (row(cells, "td", at in grid.marked) for at, cells in enumerate(grid.rows))
         rows = "".join(f"<tr>{cells}</tr>" for cells in (row(grid.header, "th"), *body))
-        return f'<table class="grid" cellspacing="0" cellpadding="4">{rows}</table>'
+        return f'<table class="grid" {_TABLE} cellpadding="4">{rows}</table>'
 
     def line(self, line: Line) -> str:
         parts = []

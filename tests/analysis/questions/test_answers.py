@@ -123,6 +123,20 @@ def test_wide_events_need_no_joint_and_keep_their_digits():
         ask(coins(60), ", ".join(names))
 
 
+@pytest.mark.parametrize("seed", range(20))
+def test_wide_events_on_either_side_agree_with_enumeration(seed):
+    rng = np.random.default_rng(seed)
+    network = random_network(rng, size=8, zeros=0.1 * (seed % 2))
+    nodes = [node for node in network if len(node.states) > 1] * 5
+    tests = [f"{'not ' * rng.integers(2)}{node.name} = s1" for node in nodes[:5]]
+    some, every = " or ".join(tests), " and ".join(tests)
+    for text in (some, every, f"N0, {some} | N1", f"N7 | {some}", f"{every} | {some}"):
+        answer = ask(network, text)
+        assert answer.table == pytest.approx(
+            solve(answer.problem, enumeration=True).table, rel=1e-9, nan_ok=True
+        )
+
+
 def test_an_impossible_condition_names_just_the_culprits():
     with pytest.raises(ImpossibleEvidence, match="“c0 or c1”, C0 ≠ yes and C1 = no") as caught:
         ask(coins(4), "P(c3 | c2, c0 or c1)", {"C0": IsNot("yes"), "C1": "no"})

@@ -1,0 +1,96 @@
+"""The sum in each cell of an answer, by variable elimination."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bayesgui.analysis.questions.problem import FEW_NODES, Problem
+from bayesgui.inference.elimination import eliminate
+from bayesgui.inference.factors import Factor
+from bayesgui.inference.logarithms import logs_of
+from bayesgui.model.arrays import Floats
+from bayesgui.model.expressions.tokens import ExpressionError
+from bayesgui.model.expressions.tree import Call, Chain, Expression, Lookup
+from bayesgui.model.progress import Progress
+
+_TINY = 1e-250
+_SAFE_SHARE = 1e-4
+"""A difference that is a smaller share of its terms has lost too many digits."""
+
+
+def eliminated(problem: Problem, progress: Progress) -> Floats:
+    """log P(what is asked, and all that is given), in the shape of the problem."""
+    logs = _by_difference(problem, progress)
+    return _by_circuit(problem, progress) if logs is None else logs
+
+
+def _by_circuit(problem: Problem, progress: Progress) -> Floats:
+    """Cells that vanish beside the largest are worked out again without it, so none underflows."""
+    product = problem.product(progress)
+    problem.check_defined(product, progress)
+    logs, factors = np.full(problem.shape, -np.inf), product.factors
+    while (result := eliminate(factors, product.keep, progress)).log_scale > -math.inf:
+        np.copyto(logs, logs_of(result.values) + result.log_scale, where=result.values > _TINY)
+        if np.isfinite(logs).all():
+            break
+        factors = [*product.factors, Factor(result.variables, np.isinf(logs).astype(float))]
+    return logs
+
+
+def _by_difference(problem: Problem, progress: Progress) -> Floats | None:
+    """A wide “or” as everything but “none of them”, and likewise the opposite of a wide “and”.
+
+    Tests of single nodes act as findings, which make the tables smaller. A circuit over the same
+    nodes would join distant parts of the network, and can take far more time and memory.
+    """
+    events, conditions = problem.events, problem.conditions
+    all_hold, none_holds = _simple(events), _opposites(events[0]) if len(events) == 1 else []
+    wide = [condition for condition in conditions if _opposites(condition)]
+    if tests := all_hold or none_holds:
+        rest = replace(problem, events=())
+    elif len(wide) == 1:
+        tests = _opposites(wide[0])
+        rest = replace(problem, conditions=[c for c in conditions if c is not wide[0]])
+    else:
+        return None
+    try:
+        whole = eliminated(rest, progress)
+    except ExpressionError:
+        return None  # the condition that was set aside may be what keeps the others defined
+    part = eliminated(replace(rest, conditions=[*rest.conditions, *tests]), progress)
+    with np.errstate(invalid="ignore"):
+        share = np.where(np.isinf(whole), 1, -np.expm1(part - whole))
+    if share.min() < _SAFE_SHARE:
+        return None
+    remainder: Floats = np.asarray(whole + np.log(share))
+    if not (all_hold or none_holds):
+        return remainder
+    return np.stack([part, remainder] if all_hold else [remainder, part], axis=-1)
+
+
+def _simple(truths: Sequence[Expression]) -> list[Lookup]:
+    """The truths as tests of single nodes, if they are many and all of that kind."""
+    tests = []
+    for truth in truths:
+        match truth:
+            case Lookup():
+                tests.append(truth)
+            case Call(function="not", operand=Lookup() as operand):
+                tests.append(_negated(operand))
+            case _:
+                return []
+    is_defined = all(set(test.values) <= {0, 1} for test in tests)
+    return tests if is_defined and len(tests) > FEW_NODES else []
+
+
+def _opposites(truth: Expression) -> list[Lookup]:
+    match truth:
+        case Chain(operators=("or", *_), operands=operands):
+            return [*map(_negated, _simple(operands))]
+    return []
+
+
+def _negated(test: Lookup) -> Lookup:
+    return replace(test, values=tuple(1 - value for value in test.values))
