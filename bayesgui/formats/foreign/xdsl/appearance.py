@@ -1,5 +1,6 @@
 """GeNIe's part of an XDSL file: titles, comments, positions, colours and text boxes."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -18,39 +19,45 @@ def read_appearance(draft: Draft, genie: Element) -> None:
     draft.styled |= bool(genie.children)
     draft.name = genie.attributes.get("name", draft.name)
     draft.comment = _text(genie.optional("comment"))
-    _place(draft, genie, 0)
-
-
-def _place(draft: Draft, sheet: Element, top: float) -> float:
-    """Place a sheet's nodes and notes, then each submodel below them. Returns the bottom edge."""
-    bottom = top
-    for element in sheet.all("node", "textbox"):
-        box = None
-        if element.all("position"):
-            box = element.one("position").passage.counted_numbers(4, "A position")
-            bottom = max(bottom, top + box[3])
-        if element.tag == "textbox" and box and (caption := _text(element.optional("caption"))):
-            corner = Point(box[0], top + box[1])
-            draft.notes.append(Note(caption, corner, max(box[2] - box[0], 100)))
-        elif variable := draft.variables.get(element.attributes.get("id", "")):
-            variable.title = " ".join(element.optional("name").text.split())
-            variable.comment = _text(element.optional("comment"))
-            if box:
-                x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-                variable.position = Point(x, top + y)
-            colour = element.optional("interior").attributes.get("color", "").lower()
-            if re.fullmatch("[0-9a-f]{6}", colour) and colour != _USUAL_COLOUR:
-                variable.colour = f"#{colour}"
-            if any(state.children for state in element.all("state")):
-                draft.leave_out("the comments on states")
-    if sheet.all("arccomment"):
-        draft.leave_out("the comments on arcs")
-    for submodel in sheet.all("submodel"):
-        # Each submodel has coordinates of its own, so left as they are they would pile up.
-        bottom = _place(draft, submodel, bottom)
+    submodels = [element for element in genie.descendants() if element.tag == "submodel"]
+    for submodel in submodels:
         name = submodel.optional("name").text or submodel.attributes.get("id", "")
-        draft.report("These submodels were opened out, one below another: {}.", name)
-    return bottom
+        draft.report("These submodels were opened out, side by side: {}.", name)
+    # Each submodel has coordinates of its own, so left as they are they would pile up.
+    columns, x, y, bottom = math.ceil(math.sqrt(len(submodels) + 1)), 0.0, 0.0, 0.0
+    for index, sheet in enumerate([genie, *submodels]):
+        if index % columns == 0:
+            x, y = 0, bottom
+        boxes = [(element, _box(element)) for element in sheet.all("node", "textbox")]
+        for element, box in boxes:
+            _describe(draft, element, box and [box[0] + x, box[1] + y, box[2] + x, box[3] + y])
+        x += max((box[2] for _, box in boxes if box), default=0)
+        bottom = max([bottom, *(y + box[3] for _, box in boxes if box)])
+        if sheet.all("arccomment"):
+            draft.leave_out("the comments on arcs")
+
+
+def _box(element: Element) -> list[float]:
+    """Left, top, right and bottom, or nothing."""
+    found = element.all("position")
+    return found[0].passage.counted_numbers(4, "A position") if found else []
+
+
+def _describe(draft: Draft, element: Element, box: list[float]) -> None:
+    if element.tag == "textbox":
+        left, top, right, _ = box or [0] * 4
+        if caption := _text(element.optional("caption")):
+            draft.notes.append(Note(caption, Point(left, top), max(right - left, 100)))
+    elif variable := draft.variables.get(element.attributes.get("id", "")):
+        variable.title = " ".join(element.optional("name").text.split())
+        variable.comment = _text(element.optional("comment"))
+        if box:
+            variable.position = Point((box[0] + box[2]) / 2, (box[1] + box[3]) / 2)
+        colour = element.optional("interior").attributes.get("color", "").lower()
+        if re.fullmatch("[0-9a-f]{6}", colour) and colour != _USUAL_COLOUR:
+            variable.colour = f"#{colour}"
+        if any(state.children for state in element.all("state")):
+            draft.leave_out("the comments on states")
 
 
 def _text(element: Element) -> str:
