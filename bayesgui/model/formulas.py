@@ -8,17 +8,18 @@ import numpy as np
 from bayesgui.model.arrays import Floats, check_table_size
 from bayesgui.model.definition import Kind
 from bayesgui.model.errors import InvalidModel, TooLarge, suggestion
-from bayesgui.model.expressions.evaluation import States, choose, close, evaluate, every_combination
+from bayesgui.model.expressions.evaluation import States, close, evaluate, every_combination
 from bayesgui.model.expressions.parser import parse_formula
 from bayesgui.model.expressions.scope import Scope
 from bayesgui.model.expressions.tokens import ExpressionError, folded
-from bayesgui.model.expressions.tree import Cases, Expression, Label, Variable
+from bayesgui.model.expressions.tree import Cases, Expression, Label, Variable, parts
 from bayesgui.model.node import Node
 from bayesgui.model.quantities import spans_of, truth_of, yes_state
 from bayesgui.model.tables import Table, Utilities
 
 MAX_VALUES = 10_000
 """How many different values one result of a chance node's formula may take."""
+MAX_WORK = 2**30
 
 Outcome = str | bool | float
 
@@ -68,6 +69,12 @@ class _Formula:
         self.root = parse_formula(text, self.scope).expression
         self.shape = tuple(len(parent.states) for parent in parents)
         check_table_size(node.name, (*self.shape, len(node.states) or 1))
+        rows = math.prod(self.shape)
+        if (work := _steps(self.root) * rows) > MAX_WORK:
+            raise TooLarge(
+                f"The formula of {node.name} would take {work:,} steps for its {rows:,} rows, and "
+                f"the limit is {MAX_WORK:,}. Split it between several nodes."
+            )
         self.states: States = every_combination(
             dict(zip(self.scope.nodes, self.shape, strict=True))
         )
@@ -79,10 +86,12 @@ class _Formula:
         outcomes: Sequence[Outcome]
         match expression:
             case Cases(conditions=conditions, values=values):
-                *branches, codes = map(self.codes, values)
-                for condition, then in zip(conditions[::-1], branches[::-1], strict=True):
-                    codes = choose(evaluate(condition, self.states), then, codes)
-                return codes
+                codes, is_open = np.array(np.nan), np.array(True)
+                for condition, then in zip(conditions, values, strict=False):
+                    truth = evaluate(condition, self.states)
+                    codes = np.where(is_open & (truth == 1), self.codes(then), codes)
+                    is_open = is_open & (truth == 0)
+                return np.where(is_open, self.codes(values[-1]), codes)
             case Label():
                 outcomes, codes = [expression.state], np.zeros(())
             case Variable(link=link):
@@ -135,6 +144,10 @@ class _Formula:
         if (yes := yes_state(parent)) is not None:
             return [yes == 0, yes == 1]
         return parent.states
+
+
+def _steps(expression: Expression) -> int:
+    return 1 + sum(map(_steps, parts(expression)))
 
 
 def _matching_states(node: Node, outcomes: Sequence[Outcome]) -> list[int | None]:

@@ -128,6 +128,9 @@ def test_a_name_with_two_readings_is_not_guessed():
 def test_an_overlong_formula_is_refused():
     with pytest.raises(TooLarge):
         utilities("1+" * 100_000)
+    wide = [flat(name, [str(n) for n in range(1000)]) for name in "XY"]
+    with pytest.raises(TooLarge, match="Split it"):
+        utilities("X * Y + " * 1000 + "1", *wide)
 
 
 def test_moments():

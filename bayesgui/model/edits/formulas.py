@@ -45,7 +45,8 @@ def with_formulas(model: Model, network: Network, change: Change | None = None) 
                     _followed(_scope(before, old, was), was, _scope(network, new, now), now, change)
                     for was, now in zip(earlier, new.stages, strict=True)
                 ]
-                nodes.append(new.with_definitions(definitions))
+                if definitions != [stage.definition for stage in new.stages]:
+                    nodes.append(new.with_definitions(definitions))
     network = network.updated(*nodes) if nodes else network
     return with_network(model, network, change.renamed, change.restated)
 
@@ -68,13 +69,15 @@ def _followed(before: Scope, was: Stage, after: Scope, now: Stage, change: Chang
     node, parents = after.owner, list(after.nodes.values())
     # Only new states, or new numbers for states, are a reason for other results.
     may_differ = bool(change.restated) or (not change.renamed and was.links == now.links)
+    differing = []
     if (kept := rewritten(text, parse_formula, before, after, change)) is not None:
         for attempt in (kept, *_naming_results(kept, before.owner, node, change)):
             with suppress(Error):
                 computed = evaluate_formula(attempt, node, parents)
-                if may_differ or np.array_equal(computed.table, edited.table):
-                    return computed
-    return type(edited)(edited.table)
+                if np.array_equal(computed.table, edited.table):
+                    return edited if attempt == edited.formula else computed
+                differing.append(computed)
+    return differing[0] if differing and may_differ else type(edited)(edited.table)
 
 
 def _naming_results(text: str, old: Node, new: Node, change: Change) -> Sequence[str]:

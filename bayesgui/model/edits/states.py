@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from bayesgui.model.arrays import check_table_size
 from bayesgui.model.definition import Definition, Sources
-from bayesgui.model.edits.formulas import with_formulas
+from bayesgui.model.edits.formulas import formula_of, with_formulas
 from bayesgui.model.errors import InvalidModel
 from bayesgui.model.expressions.rewriting import Change
 from bayesgui.model.node import Node, Stage
 from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.quantities import spans_of
 from bayesgui.model.snapshot import Model
 from bayesgui.model.tables import Numbers, Table
 
@@ -60,7 +61,21 @@ def set_states(model: Model, name: str, states: Sequence[str], sources: Sources)
         nodes = [replace(network[name], states=tuple(states))]
     else:
         nodes = [restated(network[affected]) for affected in {name, *network.children[name]}]
+    if any(
+        formula_of(s.definition) for n in (name, *network.children[name]) for s in network[n].stages
+    ):
+        nodes = [_with_numbers(n, network[name], sources) if n.name == name else n for n in nodes]
     return with_formulas(model, network.updated(*nodes), Change(restated={name: sources}))
+
+
+def _with_numbers(node: Node, before: Node, sources: Sources) -> Node:
+    """A state renamed from “2” to “a pair” keeps its number, since a formula may need it."""
+    old, spans = spans_of(before), node.spans or (None,) * len(node.states)
+    kept = tuple(
+        old[source] if source is not None and now is None else span
+        for span, now, source in zip(spans, spans_of(node), sources, strict=True)
+    )
+    return replace(node, spans=kept) if kept != spans else node
 
 
 def _follow(node: Node, stage: Stage, edited: str, sources: Sources) -> Definition:

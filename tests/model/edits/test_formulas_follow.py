@@ -95,8 +95,15 @@ def test_a_formula_that_loses_its_meaning_leaves_its_numbers():
     assert lost_formulas(garden().network, model.network) == ["Wet"]
     assert model.network["Wet"].table[:, 0].tolist() == [1, 0.5]
     assert model.questions == garden().questions
-    renamed = states.rename_state(dice(), "A", "3", "many")
-    assert not formula(renamed, "Total")
+
+
+def test_renaming_states_changes_no_result():
+    swapped = states.set_states(garden(), "Wet", ["no", "yes"], [0, 1])
+    assert formula(swapped) == "if Rain or Hose then no else yes"
+    renamed = states.rename_state(
+        states.rename_state(dice(), "A", "3", "many"), "Total", "2", "pair"
+    )
+    assert formula(renamed, "Total") == "A + B"
     assert np.array_equal(renamed.network["Total"].table, dice().network["Total"].table)
 
 
@@ -104,6 +111,11 @@ def test_new_numbers_for_states_are_computed_with():
     assert dice().network["Total"].states == ("2", "3", "4", "5", "6")
     model = nodes.set_details(dice(), "A", spans=(Span(1, 1),) * 3)
     assert ask(model.network, "Total <= 4").probability == pytest.approx(1)
+
+
+def test_an_edit_that_cannot_matter_leaves_the_node_itself():
+    model = garden()
+    assert nodes.set_details(model, "Rain", comment="Today").network["Wet"] is model.network["Wet"]
 
 
 def test_states_in_use_stay_when_a_formula_brings_its_own():
