@@ -19,7 +19,7 @@ from bayesgui.model.errors import FileError
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
 from bayesgui.model.observations import unknown_symbol
-from bayesgui.model.phrasing import listed
+from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.progress import Progress, silent
 
 FASTA_SUFFIXES = (".fa", ".fasta", ".fna", ".faa")
@@ -88,6 +88,12 @@ def table_sequences(
     if unused := [c.name for c in data if c is not ids and c not in matched.values()]:
         notices.append(f"These columns were left out: {listed(unused)}.")
     tracks = {name: _track(data, column, network[name]) for name, column in matched.items()}
+    empty = data.lines[np.logical_and.reduce([column.codes == MISSING for column in data])]
+    for line in empty[:1]:
+        notices.append(
+            f"Nothing is observed in {counted(len(empty), 'empty row')}, first on line {line}. "
+            "Each counts as a step."
+        )
     if ids is None:
         return [tracks], notices
     return [{n: track[rows] for n, track in tracks.items()} for rows in _groups(ids)], notices

@@ -78,7 +78,11 @@ def fit_sequences(
     if restarts < 0 or rounds < 1:
         raise Error("Fitting needs at least 1 round, and 0 or more restarts.")
     given = [sequences] if isinstance(sequences, Mapping | Observations) else sequences
-    seen = [found for one in given if (found := as_observations(network, one)).tracks]
+    seen = []
+    for sequence in given:
+        progress(0)
+        if (checked := as_observations(network, sequence)).tracks:
+            seen.append(checked)
     if not seen:
         raise Error("There are no observations to fit to.")
     observed = {name for sequence in seen for name in sequence.tracks}

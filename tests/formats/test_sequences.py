@@ -75,6 +75,11 @@ def test_an_unknown_symbol_names_its_line_and_the_states(read):
         read("a,b\nyes,no\nno,yes\n")
 
 
+def test_empty_rows_are_pointed_out(read):
+    read("Umbrella\nyes\n\nno\n")
+    assert "1 empty row, first on line 3" in read.notices[0]
+
+
 def test_several_sequences(read):
     text = "{},Umbrella\na,yes\n,\na,no\nb,no\na,yes\n"
     expected = [{"Umbrella": [0, -1, 1, 0]}, {"Umbrella": [1]}]

@@ -129,7 +129,13 @@ class Timeline:
 
     def at(self, step: int) -> dict[str, Floats]:
         """Every node's smoothed belief at one step, counted from 0."""
-        return {name: beliefs[step] for name, beliefs in self.smoothed.items()}
+        seen, smoothed = self.observations.at(step), self.smoothed
+        return {
+            n.name: np.eye(1, len(n.states), seen[n.name])[0]
+            if n.name in seen
+            else smoothed[n.name][step]
+            for n in self.network
+        }
 
     def agreement(self, truth: Mapping[str, Ints]) -> dict[str, float]:
         """For each node of `truth`, the share of its steps at which the path is right."""

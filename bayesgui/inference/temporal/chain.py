@@ -96,8 +96,7 @@ class ChainSolver:
 
     def __init__(self, states: JointStates, batch: Batch, repeats: int) -> None:
         self.states, self.batch, self.process = states, batch, states.process
-        widest = max(self.process.sizes)
-        check_memory(8 * batch.steps * (2 * states.count + widest), MEMORY_BUDGET)
+        check_memory(16 * batch.steps * states.count, MEMORY_BUDGET)
         self.cost = states.count**2 + 4 * states.count + 8
         self._work = self.cost * batch.steps * repeats
         self._width = (0,) * states.count if states.count <= UNROLLED_UP_TO else ()
@@ -209,6 +208,7 @@ class ChainSolver:
     def _belief(self, joint: Floats, row: int) -> Floats:
         if self.states.variables == [Lagged(row)]:
             return joint
+        check_memory(8 * len(joint) * self.process.sizes[row], MEMORY_BUDGET)
         return joint @ self.states.shown(row, self._tables)
 
     def _on_path(self, path: Ints, row: int) -> Ints:

@@ -68,9 +68,9 @@ class Plan:
         self._cells: list[tuple[int, Scope, Sequence[int]]] = []
         self._products: list[Product] = []
         self._cell_count = self._term_count = self._slots = self._most_slots = 0
+        self.interface = 1
+        """The most joint states that pass from one step to the next."""
         kinds, self._kinds = self._kinds_of_step()
-        self.interface = max(self._size(kind.outgoing) for kind in kinds)
-        self._check(self.interface)
         costs = []
         for kind in kinds:
             progress(0)
@@ -110,6 +110,8 @@ class Plan:
         kinds: dict[Kind, int] = {}
         for label in np.flatnonzero(np.bincount(labels)).tolist():
             kind = self._kind(int(marks[label // (memory + 1)]), label % (memory + 1))
+            self.interface = max(self.interface, self._size(kind.outgoing))
+            self._check(self.interface)
             numbers[label] = kinds.setdefault(kind, len(kinds))
         return list(kinds), numbers[labels]
 
@@ -194,9 +196,9 @@ class Plan:
     def _check(self, terms: int) -> None:
         if terms > MAX_TERMS:
             raise TooLarge(
-                f"Exact inference would carry {big_number(self.interface)} joint states from step "
-                f"to step, and need over {MAX_TERMS:,} products to do so. Shorten a lag, observe "
-                "more, or unroll a few steps and sample."
+                f"Exact inference would need over {MAX_TERMS:,} products, with at least "
+                f"{big_number(self.interface)} joint states passed from step to step. Shorten a "
+                "lag, observe more, or unroll a few steps and sample."
             )
 
     def _block(self, scope: Scope) -> Block:

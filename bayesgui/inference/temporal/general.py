@@ -18,7 +18,7 @@ class CircuitSolver:
 
     def __init__(self, plan: Plan, repeats: int) -> None:
         self.plan, self.steps = plan, plan.batch.steps
-        check_memory(8 * self.steps * (plan.interface + 2 * plan.columns[-1]), MEMORY_BUDGET)
+        check_memory(8 * self.steps * (plan.interface + len(plan.columns)), MEMORY_BUDGET)
         self._circuit = plan.circuit()
         self._work = plan.cost * self.steps * repeats
 
@@ -70,6 +70,7 @@ class CircuitSolver:
     def _beliefs(
         self, messages: Floats, best: bool, hindsight: bool, progress: Progress
     ) -> Callable[[int], Floats]:
+        check_memory(messages.nbytes + 8 * self.steps * self.plan.columns[-1], MEMORY_BUDGET)
         # A node with one state has no indicator, and is left certain.
         beliefs = np.ones((self.steps, self.plan.columns[-1]))
         self._backward(messages, best, hindsight, beliefs, progress)

@@ -12,13 +12,26 @@ import math
 
 import numpy as np
 
-from bayesgui.inference.temporal.compiling import scratch
 from bayesgui.model.arrays import Floats, Ints
 
 RESCALE_BELOW = 1e-20
 """Rescaling only now and then keeps the division out of the way of the next step."""
 
 Width = tuple[int, ...]
+
+
+def scratch(width: Width, size: int) -> Floats:
+    """An array for a kernel's own use. `machine_code` keeps a small one in registers."""
+    return np.empty(size)
+
+
+def improve(width: Width, best: Floats, source: Floats, i: int, start: float, row: Floats) -> None:
+    """Take the way from state i where it is better. `machine_code` does a short row in one go."""
+    for j in range(len(best)):
+        score, old = start + row[j], best[j]
+        # Arithmetic in place of a branch, which could not be predicted. States come in order.
+        source[j] = max(source[j], i * np.float64(score > old))
+        best[j] = score if score > old else old
 
 
 def forward(
@@ -148,14 +161,9 @@ def viterbi(
         now = np.uint64(t)
         stage, code, possible = stages[now], codes[now], False
         for j in range(n):
-            best[j], source[j] = last[0] + leaving[stage, 0, j], 0.0
-        for i in range(1, n):
-            so_far = last[i]
-            for j in range(n):
-                score, old = so_far + leaving[stage, i, j], best[j]
-                # Arithmetic in place of a branch, which could not be predicted.
-                source[j] = max(source[j], i * np.float64(score > old))
-                best[j] = score if score > old else old
+            best[j], source[j] = -math.inf, 0.0
+        for i in range(n):
+            improve(width, best, source, i, last[i], leaving[stage, i])
         for j in range(n):
             last[j] = best[j] + emissions[code, j]
             sources[now, j] = np.int32(source[j])

@@ -142,9 +142,10 @@ def test_hundreds_of_sensors_at_one_step():
     assert_allclose(result.smoothed["X"][:, 0], 2 / 3)
 
 
-def test_a_long_sequence_compiled_both_ways(monkeypatch):
+@pytest.mark.parametrize("n", [3, 10])
+def test_a_long_sequence_compiled_both_ways(n, monkeypatch):
     rng = np.random.default_rng(1)
-    network = hmm(*(random_rows(rng, shape, 0.2) for shape in (3, (3, 3), (3, 4))))
+    network = hmm(*(random_rows(rng, shape, 0.2) for shape in (n, (n, n), (n, 4))))
     tracks = {"Y": simulate(network, 50_000, rng)["Y"]}
     tracks["Y"][100:200] = -1
     quick = timeline(network, tracks)
@@ -181,6 +182,15 @@ def test_a_wide_interface_needs_no_matrix():
     network = Network(random_node(rng, *pair, sizes) for pair in zip(names, links, strict=True))
     alone = timeline(Network([network["X0"]]), {}, steps=4).smoothed["X0"]
     assert_allclose(timeline(network, {}, steps=4).smoothed["X0"], alone)
+
+
+def test_a_large_vocabulary_takes_no_memory_until_it_is_asked_for():
+    words = chance("Word", map(str, range(20_000)), np.full((2, 20_000), 1 / 20_000), ["Rain"])
+    result = timeline(umbrella().updated(words), {"Word": np.arange(20_000)})
+    assert result.at(7)["Word"][7] == 1
+    assert_allclose(result.smoothed["Rain"], 0.5)
+    with pytest.raises(TooLarge):
+        result.smoothed["Word"]
 
 
 def test_limits_come_before_the_work():
