@@ -57,7 +57,9 @@ def command(
     if working and (question is None or method in SAMPLED):
         raise Error('The working needs an exact method and a question, such as "P(Rain | wet)".')
     if method in EXACT and (samples, seed) != (None, None):
-        raise Error(f"--samples and --seed need a sampling --method: {', '.join(SAMPLED)}.")
+        shared.print_notices(
+            [f"The {method} method draws no samples, so it needs no count or seed."]
+        )
     network = shared.open_model(source).network
     if network.is_temporal or network.is_decision:
         has, other = ("time arcs", "timeline") if network.is_temporal else ("decisions", "decide")

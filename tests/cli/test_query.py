@@ -36,6 +36,12 @@ def test_output_for_people(query):
     assert r"\frac" in query("P(burglary)", *CALLS, "--by", "bayes", "--format", "latex")[1]
 
 
+def test_a_seed_changes_nothing_in_an_exact_answer(query):
+    _, output, note = query("--seed", 1)
+    assert output == query()[1]
+    assert "draws no samples" in note
+
+
 def test_a_table_as_json(query):
     first = json.loads(query("P(John | Alarm)", "--json")[1])["table"][0]
     expected = {"states": {"John": "yes"}, "given": {"Alarm": "yes"}}
@@ -66,7 +72,6 @@ def test_sampling_is_seeded_and_marked(query, method):
         ([""], "The text ends"),
         (["--working"], "needs an exact method and a question"),
         (["P(john)", "--by", "bays"], "Did you mean “bayes”"),
-        (["--seed", 1], "need a sampling --method"),
         (["P(john)", "--mpe"], "takes no question"),
     ],
 )
