@@ -78,6 +78,7 @@ class Engine:
     ) -> Floats:
         """P(names | evidence), with an axis for each name."""
         findings = as_evidence(self.network, evidence)
+        names = self._listed(names)
         if len(set(names)) < len(names):
             raise InvalidModel("A joint distribution can name each node only once.")
         return self._eliminated(names, findings, progress).values
@@ -89,21 +90,11 @@ class Engine:
         progress: Progress = silent,
     ) -> dict[str, Floats]:
         """P(parents, node | evidence) for the named nodes, or all, each shaped as its table."""
-        logs = self.log_families(evidence, names, progress)
-        return {name: scaled(logs.pop(name))[0] for name in list(logs)}
-
-    def log_families(
-        self,
-        evidence: EvidenceLike | None = None,
-        names: Iterable[str] | None = None,
-        progress: Progress = silent,
-    ) -> dict[str, Floats]:
-        """log P(parents, node, evidence), which is -inf only for what is truly impossible."""
-        wanted, first = list(self.network.names if names is None else names), part(progress, 0, 2)
+        wanted, first = self._listed(names), part(progress, 0, 2)
         compiled = self._with_tables(wanted, evidence, first)
         compiled.require_possible(evidence, first)
         return {
-            name: compiled.log_family(name, report)
+            name: scaled(compiled.log_family(name, report))[0]
             for name, report in _second_half(wanted, progress)
         }
 
@@ -118,7 +109,7 @@ class Engine:
         Each is `values * exp(log_scale)`, shaped as the table. The other entries are held fixed.
         It is right where θ is 0, and where the evidence is impossible.
         """
-        wanted, first = list(self.network.names if names is None else names), part(progress, 0, 2)
+        wanted, first = self._listed(names), part(progress, 0, 2)
         compiled = self._with_tables(wanted, evidence, first)
         compiled.log_probability(first)
         return {
@@ -127,6 +118,11 @@ class Engine:
             )
             for name, report in _second_half(wanted, progress)
         }
+
+    def _listed(self, names: Iterable[str] | None) -> list[str]:
+        if names is None:
+            return list(self.network.names)
+        return [names] if isinstance(names, str) else list(names)
 
     def _given(self, evidence: EvidenceLike | None, progress: Progress) -> Compiled:
         """The tree, with this evidence entered. A search that failed is not repeated."""

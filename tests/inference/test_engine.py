@@ -256,6 +256,7 @@ def test_unknown_and_repeated_names():
     for ask in (lambda: engine.beliefs()["Jon"], lambda: engine.joint(["Jon"])):
         with pytest.raises(UnknownName, match="John"):
             ask()
+    assert engine.joint("Burglary") == pytest.approx([0.001, 0.999])
     with pytest.raises(InvalidModel, match="only once"):
         engine.joint(["John", "John"])
 

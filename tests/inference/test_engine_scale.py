@@ -88,8 +88,6 @@ def test_extreme_numbers_within_one_product():
     rare = [binary(name, [1e-200, 1e-201], ["A"]) for name in "BCD"]
     engine = Engine(Network([binary("A", 0.5), *rare]))
     assert engine.beliefs(dict.fromkeys("BCD", "yes"))["A"][0] == pytest.approx(1000 / 1001)
-    logs = engine.log_families(dict.fromkeys("BCD", "yes"), ["A"])["A"]
-    assert logs == pytest.approx(math.log(0.5) + math.log(10) * np.array([-600, -603]))
     for scale in (1e300, 1e-300):
         beliefs = engine.beliefs({name: Likelihood([scale, scale]) for name in "ABCD"})
         assert beliefs["A"][0] == pytest.approx(0.5)
