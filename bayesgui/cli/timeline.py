@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import click
+import msgspec
 
 from bayesgui.analysis.timelines.export import write_timeline
 from bayesgui.analysis.timelines.kinds import describe
@@ -13,13 +14,13 @@ from bayesgui.cli.shared import (
     match_name,
     model_argument,
     open_model,
-    print_json,
     print_notices,
     print_table,
     progress_bar,
 )
 from bayesgui.formats.sequences import Tracks, read_sequences
 from bayesgui.inference.temporal.process import ImpossibleSequence
+from bayesgui.model.arrays import Floats
 from bayesgui.model.errors import FileError
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
@@ -29,6 +30,7 @@ from bayesgui.model.progress import Progress
 
 MOST_ROWS = 200
 MOST_STATES = 6
+JSON_BLOCK = 500
 
 
 @click.command()
@@ -63,20 +65,13 @@ def command(
             tracks = _read(sequence, network, node, by, pick, progress)
             result = timeline(network, tracks, steps, progress)
         try:
-            filtered, smoothed, path = result.filtered, result.smoothed, result.path
+            _ = result.filtered, result.smoothed, result.path
         except ImpossibleSequence as error:
             raise FileError(sequence, str(error)) from error
         if output:
             write_timeline(result, output, progress)
     if as_json:
-        print_json(
-            {
-                "filtered": {name: beliefs.tolist() for name, beliefs in filtered.items()},
-                "smoothed": {name: beliefs.tolist() for name, beliefs in smoothed.items()},
-                "path": {n.name: [n.states[i] for i in path[n.name].tolist()] for n in network},
-                "log_likelihood": result.log_likelihood,
-            }
-        )
+        _print_json(result)
         return
     click.echo(f"{describe(network)}; {counted(result.steps, 'step')}")
     click.echo(f"log P(observations) = {result.log_likelihood:.6f}")
@@ -99,6 +94,25 @@ def _read(
         held = counted(len(sequences), "sequence")
         raise FileError(path, f"The file holds {held}. Choose one with --pick, counting from 1.")
     return sequences[(pick or 1) - 1]
+
+
+def _print_json(result: Timeline) -> None:
+    """In blocks, since a million steps as Python lists would take a gigabyte."""
+
+    def encoded(beliefs: Floats) -> msgspec.Raw:
+        starts = range(0, len(beliefs), JSON_BLOCK)
+        blocks = (msgspec.json.encode(beliefs[s : s + JSON_BLOCK].tolist())[1:-1] for s in starts)
+        return msgspec.Raw(b"[%b]" % b",".join(blocks))
+
+    answer = {
+        "filtered": {name: encoded(beliefs) for name, beliefs in result.filtered.items()},
+        "smoothed": {name: encoded(beliefs) for name, beliefs in result.smoothed.items()},
+        "path": {
+            n.name: [n.states[i] for i in result.path[n.name].tolist()] for n in result.network
+        },
+        "log_likelihood": result.log_likelihood,
+    }
+    click.echo(msgspec.json.encode(answer))
 
 
 def _print_nodes(result: Timeline) -> None:

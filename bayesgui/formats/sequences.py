@@ -12,7 +12,13 @@ from bayesgui.formats.data.reading import DEFAULTS, expecting, parse_data, read_
 from bayesgui.formats.data.states import state_indices
 from bayesgui.formats.data.table import MISSING, Column, Data, ReadOptions, Role
 from bayesgui.formats.data.workbook import WORKBOOK_SUFFIXES
-from bayesgui.formats.symbols import fasta_alphabet, fasta_tracks, is_fasta, parse_sequence
+from bayesgui.formats.symbols import (
+    GAP_MARKS,
+    fasta_alphabet,
+    fasta_tracks,
+    is_fasta,
+    parse_sequence,
+)
 from bayesgui.formats.text import read_text
 from bayesgui.model.arrays import Ints
 from bayesgui.model.errors import FileError
@@ -131,14 +137,16 @@ def _table(path: Path, text: str | None, options: ReadOptions, progress: Progres
 
 
 def _is_one_run(text: str, network: Network) -> bool:
-    """Whether this is symbols along a line, or lines of letters, rather than rows of a table."""
+    """Whether this is symbols along a line, or along several, rather than rows of a table."""
     lines = [line.strip() for line in text[:20_000].splitlines() if line.strip()]
     words = {name_key(word) for line in lines[:5] for word in re.split(r'[,;\t"]+', line)}
     if not lines or any({name_key(n.name), name_key(n.label)} & words for n in network):
         return False
-    letters = {s.casefold() for n in network for s in n.states if len(s) == 1}
-    spelt = all(set(line.casefold()) <= letters | set("?-") for line in lines[:2])
-    return len(lines) == 1 or (spelt and len(lines[0]) > 3)
+    states = {state.casefold() for node in network for state in node.states} | GAP_MARKS
+    first = lines[0].casefold()
+    cells = re.split(r"[,;\s]+", first)
+    spelt = len(first) > 3 and first not in states and set(first) <= states
+    return len(lines) == 1 or spelt or (len(cells) > len(network) + 1 and set(cells) <= states)
 
 
 def _sensors(network: Network, name: str | None) -> list[Node]:

@@ -75,6 +75,11 @@ def test_an_unknown_symbol_names_its_line_and_the_states(read):
         read("a,b\nyes,no\nno,yes\n")
 
 
+def test_symbols_that_run_over_several_lines(read):
+    assert read("yes yes no ?\nno no\n") == [{"Umbrella": [0, 0, 1, -1, 1, 1]}]
+    assert read("HTTH\nh\n", Network([node("H", "T")])) == [{"X": [0, 1, 1, 0, 0]}]
+
+
 def test_empty_rows_are_pointed_out(read):
     read("Umbrella\nyes\n\nno\n")
     assert "1 empty row, first on line 3" in read.notices[0]
