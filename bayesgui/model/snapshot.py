@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bayesgui.model.diagram import Diagram
 from bayesgui.model.errors import InvalidModel, UnknownName
-from bayesgui.model.findings import Evidence, as_evidence
+from bayesgui.model.findings import Evidence, Is, as_evidence
 from bayesgui.model.network import Network
 from bayesgui.model.observations import Observations
 
@@ -47,6 +47,13 @@ class Model:
                 raise InvalidModel(
                     f"{name} is observed in state {highest}, which it does not have."
                 )
+
+    def evidence_at(self, step: int) -> Evidence:
+        """What the canvas shows as observed: on a timeline, the observations at that step."""
+        if not self.network.is_temporal:
+            return self.evidence
+        seen = self.observations.at(step)
+        return {name: Is(self.network[name].states[state]) for name, state in seen.items()}
 
     def _checked(self, evidence: Evidence) -> Evidence:
         checked = as_evidence(self.network, evidence)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from bayesgui.model.definition import Kind
@@ -16,7 +17,7 @@ from bayesgui.ui.state import editing
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.chips import Chips
 from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, heading, row
-from bayesgui.ui.widgets.fields import Field, finish_typing
+from bayesgui.ui.widgets.fields import Field, finish_typing, text_of
 
 T = TypeVar("T")
 _HEADINGS = {
@@ -32,17 +33,22 @@ class NodeSection(View):
         self._node: Node | None = None
         self._headings = [heading("") for _ in range(3)]
         self._name = Field(QLineEdit(), "Name")
+        self._name.box.setToolTip("The name that questions, formulas and scripts use")
         self._title = Field(QLineEdit(), "Title on the card")
         self._comment = Field(QPlainTextEdit(), "Notes", "Where do these numbers come from?")
-        self._comment.box.setFixedHeight(50)
+        self._comment.box.textChanged.connect(self._fit_notes)
+        self._fit_notes()
         self.states = Chips("States", editable=True, movable=True, most_rows=5)
         self.parents = Chips("Parents", movable=True, most_rows=3)
         self.add_state = button("+ Add state", self._add_state, "link")
-        self._states_box = boxed(
-            column(self._headings[1], self.states, row(self.add_state, STRETCH), spacing=4)
-        )
+        above_states = row(self._headings[1], STRETCH)
+        above_states.addWidget(self.add_state, alignment=Qt.AlignmentFlag.AlignBottom)
+        self._states_box = boxed(column(above_states, self.states, spacing=4))
         self._parents_box = boxed(column(self._headings[2], self.parents, spacing=4))
-        names = column(self._headings[0], self._title.box, self._name.box, spacing=4)
+        both = row(self._title.box, self._name.box, spacing=4)
+        both.setStretch(0, 3)
+        both.setStretch(1, 2)
+        names = column(self._headings[0], both, spacing=4)
         notes = column(heading("Notes"), self._comment.box, spacing=4)
         self._body = boxed(column(names, self._states_box, self._parents_box, notes, spacing=3))
         self.setLayout(column(self._body))
@@ -99,6 +105,10 @@ class NodeSection(View):
         self.add_state.setText("+ Add option" if node.kind == Kind.DECISION else "+ Add state")
         self._states_box.setVisible(bool(node.states))
         self._parents_box.setVisible(bool(node.links))
+
+    def _fit_notes(self) -> None:
+        lines = 3 if text_of(self._comment.box) else 1
+        self._comment.box.setFixedHeight(lines * self.fontMetrics().lineSpacing() + 19)
 
     def _edit(self, verb: str, edit: Callable[..., Model], *arguments: Any, **details: Any) -> bool:
         node = self._node

@@ -8,7 +8,7 @@ from bayesgui.model.errors import Error
 from bayesgui.ui.panels.table.sheet import Sheet
 from bayesgui.ui.widgets.controls import set_look
 from bayesgui.ui.widgets.fields import is_enter
-from bayesgui.ui.widgets.rows import Index
+from bayesgui.ui.widgets.rows import Index, paint_cell_text
 from bayesgui.ui.widgets.theme import colour
 
 _LEAVING_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Up, Qt.Key.Key_Down)
@@ -36,16 +36,13 @@ class Cells(QStyledItemDelegate):
             painter.fillRect(
                 QRectF(rect.x(), rect.y(), rect.width() * share, rect.height()), colour("bar", 0.17)
             )
-        if option.state & QStyle.StateFlag.State_Selected:
+        if number and option.state & QStyle.StateFlag.State_Selected:
             focused = option.state & QStyle.StateFlag.State_HasFocus
             painter.setPen(QPen(colour("accent", 1 if focused else 0.45), 2))
             painter.drawRect(rect.adjusted(1, 1, -1, -1))
-        painter.setPen(colour("text" if number or draft else "muted"))
-        side = Qt.AlignmentFlag.AlignLeft if column < sheet.first else Qt.AlignmentFlag.AlignRight
-        text = option.fontMetrics.elidedText(
-            text, Qt.TextElideMode.ElideRight, int(rect.width()) - 20
+        paint_cell_text(
+            painter, option, text, column >= sheet.first, "text" if number or draft else "muted"
         )
-        painter.drawText(rect.adjusted(10, 0, -10, 0), side | Qt.AlignmentFlag.AlignVCenter, text)
         painter.restore()
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:

@@ -1,6 +1,6 @@
 """The table view: moving about, and working on a block of cells."""
 
-from PySide6.QtCore import QModelIndex, QSize, Qt, Signal
+from PySide6.QtCore import QModelIndex, QPoint, QSize, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QSizePolicy, QTableView
 
@@ -113,10 +113,17 @@ class Grid(QTableView):
         """Tab runs along the numbers and wraps to the next row."""
         sheet, current = self.sheet, self.currentIndex()
         if action not in (_Move.MoveNext, _Move.MovePrevious) or not current.isValid():
-            return super().moveCursor(action, modifiers)
+            return self._nearest_number(super().moveCursor(action, modifiers))
         cell = current.row() * sheet.width + current.column() - sheet.first
         cell = max(0, min(sheet.values.size - 1, cell + (1 if action == _Move.MoveNext else -1)))
         return sheet.index(cell // sheet.width, sheet.first + cell % sheet.width)
+
+    def indexAt(self, point: QPoint) -> QModelIndex:
+        return self._nearest_number(super().indexAt(point))
+
+    def _nearest_number(self, index: QModelIndex) -> QModelIndex:
+        first, width = self.sheet.first, self.sheet.width
+        return index.siblingAtColumn(max(first, min(first + width - 1, index.column())))
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)

@@ -17,7 +17,8 @@ from bayesgui.ui.widgets.controls import tooltip
 from bayesgui.ui.widgets.rows import Index, Role, heading_data
 
 _ROOT = QModelIndex()
-_EDITABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable | Qt.ItemFlag.ItemIsEditable
+_SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
+_EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
 
 
 class Sheet(QAbstractTableModel):
@@ -183,7 +184,7 @@ class Sheet(QAbstractTableModel):
         return len(self.headings)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _EDITABLE if self.holds_number(index) else Qt.ItemFlag.NoItemFlags
+        return _EDITABLE if self.holds_number(index) else _SELECTABLE
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> str | None:
         if role in (Role.DisplayRole, Role.AccessibleTextRole):
