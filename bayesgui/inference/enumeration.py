@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 import numpy as np
 
@@ -13,8 +13,9 @@ from bayesgui.inference.factors import require_plain
 from bayesgui.inference.logarithms import logs_of
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.errors import TooLarge
-from bayesgui.model.findings import Do, Evidence, EvidenceLike, as_evidence
+from bayesgui.model.findings import Do, Evidence, EvidenceLike, Finding, as_evidence
 from bayesgui.model.network import Network
+from bayesgui.model.node import Node
 from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.phrasing import big_number
 from bayesgui.model.progress import Progress, silent
@@ -32,7 +33,7 @@ def enumeration_beliefs(
     places = places_of(network)
     sums = np.full(sum(len(node.states) for node in network), -np.inf)
     total = -math.inf
-    for world in _worlds(network, findings, progress):
+    for world in _batches(network, findings, progress):
         log_joint = _log_joint(network, findings, world)
         total = np.logaddexp(total, np.logaddexp.reduce(log_joint))
         for name, states in world.items():
@@ -47,20 +48,37 @@ def world_count(network: Network, evidence: Evidence) -> int:
     return math.prod(map(len, _allowed(network, evidence).values()))
 
 
+def worlds(allowed: Mapping[str, Ints], start: int, count: int) -> dict[str, Ints]:
+    """Some combinations of the allowed states, the last node changing fastest.
+
+    `start` is added digit by digit, since it may be far too large for an array.
+    """
+    found, carry = {}, np.arange(count)
+    for name, states in reversed(list(allowed.items())):
+        start, offset = divmod(start, len(states))
+        carry, digit = np.divmod(carry + offset, len(states))
+        found[name] = states[digit]
+    return {name: found[name] for name in allowed}
+
+
+def entries(node: Node, finding: Finding | None, states: Mapping[str, Ints]) -> Floats:
+    """P(node | parents) in each world. Under an intervention that is 1 or 0."""
+    own, parents = states[node.name], [states[name] for name in node.parents]
+    if isinstance(finding, Do):
+        return finding.weights(node)[own]
+    if isinstance(node.definition, NoisyMax) and parents:
+        return node.definition.rows(parents)[np.arange(len(own)), own]
+    return np.asarray(node.table[*parents, own])
+
+
 def _log_joint(network: Network, evidence: Evidence, world: dict[str, Ints]) -> Floats:
     """log Π P(x | parents(X)), times the likelihood of each finding."""
     result = np.zeros(1)
     for node in network:
-        state, parents = world[node.name], [world[name] for name in node.parents]
         finding = evidence.get(node.name)
-        if finding is not None:
-            result = result + logs_of(finding.weights(node)[state])
-        if isinstance(finding, Do):
-            continue
-        if isinstance(node.definition, NoisyMax) and parents:
-            result = result + logs_of(node.definition.rows(parents)[np.arange(len(state)), state])
-        else:
-            result = result + logs_of(node.table[*parents, state])
+        result = result + logs_of(entries(node, finding, world))
+        if finding is not None and not isinstance(finding, Do):
+            result += logs_of(finding.weights(node)[world[node.name]])
     return result
 
 
@@ -73,7 +91,7 @@ def _allowed(network: Network, evidence: Evidence) -> dict[str, Ints]:
     }
 
 
-def _worlds(network: Network, evidence: Evidence, progress: Progress) -> Iterator[dict[str, Ints]]:
+def _batches(network: Network, evidence: Evidence, progress: Progress) -> Iterator[dict[str, Ints]]:
     """Every assignment that the findings allow, in batches: an array of states for each node."""
     count = world_count(network, evidence)
     if count > MAX_WORLDS:
@@ -85,8 +103,4 @@ def _worlds(network: Network, evidence: Evidence, progress: Progress) -> Iterato
     batch = max(64, BATCH_CELLS // (len(network) + 1))
     for start, stop in itertools.pairwise([*range(0, count, batch), count]):
         progress(start / count)
-        world, numbers = {}, np.arange(start, stop)
-        for name, states in allowed.items():
-            numbers, digit = np.divmod(numbers, len(states))
-            world[name] = states[digit]
-        yield world
+        yield worlds(allowed, start, stop - start)

@@ -10,9 +10,10 @@ import numpy as np
 
 from bayesgui.analysis.questions.answers import solve
 from bayesgui.analysis.questions.problem import Problem
-from bayesgui.analysis.questions.worlds import Marks, Worlds, all_hold, entries, worlds
+from bayesgui.analysis.questions.worlds import Marks, Worlds, all_hold
 from bayesgui.analysis.working.page import log_number
 from bayesgui.formats.data.writing import Coded, Columns, write_blocks
+from bayesgui.inference.enumeration import entries, worlds
 from bayesgui.inference.factors import require_plain
 from bayesgui.inference.logarithms import logs_of
 from bayesgui.model.arrays import Floats

@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesgui.analysis.questions.problem import Problem
-from bayesgui.analysis.questions.worlds import Worlds, all_hold, entries, worlds
-from bayesgui.inference.enumeration import BATCH_CELLS, MAX_WORLDS
+from bayesgui.analysis.questions.worlds import Worlds, all_hold
+from bayesgui.inference.enumeration import BATCH_CELLS, MAX_WORLDS, entries, worlds
 from bayesgui.inference.logarithms import logs_of
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.errors import TooLarge
