@@ -3,10 +3,13 @@
 from collections.abc import Sequence
 from functools import reduce
 
+from bayesgui.model.definition import Kind
 from bayesgui.model.edits import arcs, evidence, nodes, observations
 from bayesgui.model.edits.diagram import change_notes
+from bayesgui.model.errors import Error
 from bayesgui.model.findings import Is
 from bayesgui.model.network import Arc
+from bayesgui.model.node import Node
 from bayesgui.model.observations import GAP
 from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.snapshot import Model
@@ -25,11 +28,15 @@ def describe_selection(session: Session) -> str:
     return listed(counted(count, noun) for noun, count in counts.items() if count)
 
 
+def verb_for(node: Node) -> str:
+    return "Commit to" if node.kind == Kind.DECISION else "Observe"
+
+
 def observe(session: Session, name: str, index: int) -> None:
     """What a click on a state does: observe it, or retract it."""
     node = session.model.network[name]
     finding = Is(node.states[index])
-    verb = "Retract" if session.live.evidence.get(name) == finding else "Observe"
+    verb = "Retract" if session.live.evidence.get(name) == finding else verb_for(node)
     label = f"{verb} {finding.describe(node.label)}"
     if session.model.network.is_temporal:
         step = session.live.step
@@ -63,6 +70,20 @@ def add_arcs(session: Session, new: Sequence[Arc]) -> None:
 def remove_arc(session: Session, arc: Arc) -> None:
     label = f"Delete arc {arc.link} → {arc.child}"
     session.edit(label, lambda model: arcs.remove_arcs(model, [arc], session.prior))
+
+
+def unroll(session: Session) -> None:
+    """Open an ordinary network with a copy of each node for each step of the timeline."""
+    from bayesgui.model import unrolling
+
+    try:
+        model = unrolling.unroll(session.model, session.model.observations.steps)
+    except Error as error:
+        session.report(error)
+    else:
+        session.model_wanted.emit(
+            model, f"{session.document.name.removesuffix('.bayesnet')} unrolled"
+        )
 
 
 def delete_selection(session: Session, verb: str = "Delete") -> None:
