@@ -1,0 +1,1 @@
+"""Tables of data: the one reader, and the one writer."""

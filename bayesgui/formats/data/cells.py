@@ -1,0 +1,55 @@
+"""The text of one cell: how it is tidied, compared, and kept from running as a formula."""
+
+import re
+import unicodedata
+
+MISSING_MARKERS = ("?", "*")
+NOT_NUMBERS = frozenset(
+    {"na", "n/a", "n.a.", "nan", "null", "none", "nil", "missing", "unknown", "<na>", "\\n"}
+    | {"-", "--", "–", "—", ".", "..", "#n/a", "#div/0!", "#value!", "#num!", "#ref!", "#name?"}
+)
+"""Missing in a column of numbers, but labels anywhere else."""
+
+_NEEDS_GUARD = r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r]|[?*]\Z)"
+_PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+_UNGUARDED = re.compile(_NEEDS_GUARD)
+_GUARDED = re.compile("'" + _NEEDS_GUARD)
+_WHOLE = re.compile(r"(-?[0-9]+)[.,]0{1,2}")
+_INVISIBLE = re.compile("[\0\ufeff\u200b]")
+
+
+def guarded(text: str) -> str:
+    """With an apostrophe before what would otherwise be read as a formula or as missing.
+
+    >>> [guarded(text) for text in ("=A1", "-5", "-5 to 0", "?")]
+    ["'=A1", '-5', "'-5 to 0", "'?"]
+    """
+    return f"'{text}" if _UNGUARDED.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
+
+
+def unguarded(text: str) -> str:
+    return text[1:] if _GUARDED.match(text) else text
+
+
+def tidy(text: str) -> str:
+    """Without the differences that nobody can see."""
+    if text.isascii():
+        return text.replace("\0", "").strip()
+    return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\xa0", " ").strip()
+
+
+def label_key(label: str) -> str:
+    """What two spellings of one label have in common.
+
+    >>> label_key("Light  RAIN"), label_key("2.0"), label_key("02")
+    ('light rain', '2', '02')
+    """
+    key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    whole = _WHOLE.fullmatch(key)
+    return whole[1] if whole else key.replace("’", "'").replace("–", "-").replace("−", "-")
+
+
+def name_key(name: str) -> str:
+    """What “Blood pressure”, “blood_pressure” and “BloodPressure” have in common."""
+    key = label_key(name)
+    return re.sub(r"(?<=[^\W_])[ _.-]+(?=[^\W\d_])|(?<=[^\W\d_])[ _.-]+(?=\d)", "", key)

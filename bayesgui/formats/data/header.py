@@ -1,0 +1,117 @@
+"""Finding the column names among the first rows, which may start with a title or have none."""
+
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+
+from bayesgui.formats.data.cells import NOT_NUMBERS, label_key, name_key, unguarded
+from bayesgui.formats.data.numbers import is_number
+from bayesgui.formats.data.table import ReadOptions
+from bayesgui.model.phrasing import fresh_name
+
+Row = Sequence[str]
+_MOST_TITLE_ROWS = 60
+_COLUMNS_JUDGED = 60
+
+
+def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, bool]:
+    """The index of the table's first row, and whether that row holds names."""
+    filled = [index for index, row in enumerate(rows) if any(row) and not _is_markup(row)]
+    if not filled:
+        return len(rows), False
+    width = statistics.median_low(_count(rows[index]) for index in filled[len(filled) // 2 :])
+    judge = _Judge(options)
+    for place, index in enumerate(filled[: min(_MOST_TITLE_ROWS, len(filled) - 1)]):
+        row, below = rows[index], [rows[later] for later in filled[place + 1 :]]
+        # Names are often followed by rows with gaps, but a title is shorter than what follows it.
+        remark = row[0].startswith(("#", "//"))
+        if remark or _count(row) < max(map(_count, below[:10])):
+            names_follow = any(
+                (remark or _count(later) > _count(row)) and judge.score(later, below[at + 1 :]) > 0
+                for at, later in enumerate(below[:10])
+            )
+            lone = _count(row) == 1 < width and judge.score(row, below) >= 0
+            if names_follow or (lone and not judge.knows(row)):
+                continue
+        if width == 1 and not judge.knows(row) and any(map(judge.knows, below[:3])):
+            continue
+        return index, judge.score(row, below) >= 0
+    last = filled[-1] if len(filled) <= _MOST_TITLE_ROWS else filled[0]
+    return last, judge.score(rows[last], []) >= 0
+
+
+def column_names(header: Row) -> list[str]:
+    """Unique names, with “Column 3” for one that has none."""
+    names: dict[str, None] = {}
+    for number, cell in enumerate(header, 1):
+        name = " ".join(unguarded(cell).split()) if "\n" in cell else unguarded(cell)
+        names[fresh_name(name or f"Column {number}", names)] = None
+    return list(names)
+
+
+def is_units(row: Row, below: Sequence[Row]) -> bool:
+    """Whether the row has words above the columns of numbers, and nothing anywhere else."""
+    columns = [[cell for cell in column if cell] for column in zip(*below[:20], strict=True)]
+    numeric = [bool(cells) and all(map(is_number, cells)) for cells in columns]
+    words = [cell for cell in row if cell]
+    return (
+        len(below) > 2
+        and any(cell not in ("?", "*") for cell in words)
+        and not any(is_number(c) or (len(c) > 1 and c.casefold() in NOT_NUMBERS) for c in words)
+        and all(is_numeric or not cell for cell, is_numeric in zip(row, numeric, strict=True))
+    )
+
+
+def is_total(row: Row) -> bool:
+    label, *sums = [cell for cell in row if cell] or [""]
+    named = label_key(label).rstrip(":") in ("total", "totals", "grand total", "sum")
+    return named and all(map(is_number, sums))
+
+
+def _count(row: Row) -> int:
+    return sum(map(bool, row))
+
+
+def _is_markup(row: Row) -> bool:
+    return row[0].startswith(("```", "sep=")) and _count(row) == 1
+
+
+class _Judge:
+    """Weighs whether a row holds names, above 0, or data, below 0."""
+
+    def __init__(self, options: ReadOptions) -> None:
+        self._names = {name_key(name) for name in options.names}
+        self._states = {label_key(state) for state in options.states}
+        self._missing = options.missing
+        self._key, self._is_number = cache(label_key), cache(is_number)
+
+    def knows(self, row: Row) -> bool:
+        return any(name_key(cell) in self._names for cell in row)
+
+    def score(self, row: Row, below: Sequence[Row]) -> float:
+        # Files that were joined together repeat their header now and then.
+        others = [other for other in below if other != row]
+        if 1 < len(set(row)) == len(row) and len(others) >= 0.9 * len(below):
+            below = others
+        judged = [at for at, cell in enumerate(row) if cell][:_COLUMNS_JUDGED]
+        return sum(self._vote(row[at], [r[at] for r in below if r[at]]) for at in judged)
+
+    def _vote(self, cell: str, column: list[str]) -> float:
+        key = self._key(cell)
+        if name_key(cell) in self._names:
+            return 1 if key in self._states else 3
+        if key in self._states or cell in self._missing:
+            return -1
+        counts = Counter(map(self._key, column))
+        if key in counts:
+            return -1
+        if 2 * sum(map(self._is_number, column[:50])) > len(column[:50]):
+            return -0.5 if self._is_number(cell) or key in NOT_NUMBERS else 2
+        if len(counts) <= len(column) / 2:
+            return 1
+        # Among cells that all differ, only its shape can tell a name.
+        if len(cell) > 60 or (any(map(str.isdigit, cell)) and not cell[0].isalpha()):
+            return -0.5
+        typical = statistics.median(map(len, column)) if column else 0
+        return 1 if cell.isidentifier() and typical > 2 * len(cell) else 0

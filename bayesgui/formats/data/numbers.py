@@ -1,0 +1,59 @@
+"""Numbers as people write them: 1,234.5, 1.234,5, 1 234,5, −3, (3), 45% and 12 kg."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from bayesgui.model.arrays import Floats
+
+_WRITTEN = re.compile(
+    r"(?P<open>\()?(?P<sign>[+-])?(?P<money>[$€£¥₹] ?)?(?P<late>-)?"
+    r"(?P<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?)(?P<power>[eE][+-]?[0-9]{1,3})?"
+    r"(?P<after>-)? ?(?P<unit>(?:[^\W\d_]|[%°$€£¥₹/]){1,8}[23]?)?(?(open)\))"
+)
+_DIGITS = {
+    ".": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:[,' ][0-9]{2,3})*[,' ][0-9]{3})(?:\.[0-9]*)?"),
+    ",": re.compile(r"(?:[0-9]*|[1-9][0-9]{0,2}(?:[.' ][0-9]{3})+)(?:,[0-9]+)?"),
+}
+_INFINITE = {"inf": math.inf, "infinity": math.inf, "∞": math.inf}
+_LONGEST = 60
+
+
+def parse_numbers(cells: Sequence[str], decimal: str) -> Floats:
+    """The number in each cell, or NaN. A unit counts only if it is the one that most cells have."""
+    parsed = [_parse(cell, decimal) for cell in cells]
+    units = Counter(unit for value, unit in parsed if not math.isnan(value))
+    usual = {"", *(unit for unit, _ in units.most_common(1))}
+    return np.array([value if unit in usual else math.nan for value, unit in parsed], float)
+
+
+def decimal_mark(cells: Iterable[str]) -> str | None:
+    """The mark that the cells prove, if any: 1,5 proves a comma, but 1,500 proves nothing."""
+    votes: Counter[str] = Counter()
+    for cell in cells:
+        if "." in cell or "," in cell:
+            marks = [mark for mark in ".," if not math.isnan(_parse(cell, mark)[0])]
+            votes.update(marks if len(marks) == 1 else ())
+    return votes.most_common(1)[0][0] if votes else None
+
+
+def is_number(cell: str) -> bool:
+    return any(not math.isnan(_parse(cell, mark)[0]) for mark in ".,")
+
+
+def _parse(cell: str, decimal: str) -> tuple[float, str]:
+    if not cell.isascii():
+        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
+    written = _WRITTEN.fullmatch(cell) if len(cell) <= _LONGEST else None
+    if not written or not _DIGITS[decimal].fullmatch(written["digits"]):
+        size = _INFINITE.get(cell.lstrip("+-").lower(), math.nan)
+        return -size if cell.startswith("-") else size, ""
+    digits = re.sub(f"[^0-9{decimal}]", "", written["digits"]).replace(",", ".")
+    value = float(digits + (written["power"] or ""))
+    negative = written["open"] or "-" in written.group("sign", "late", "after")
+    unit = (written["money"] or "").strip() + (written["unit"] or "")
+    return -value if negative else value, unit

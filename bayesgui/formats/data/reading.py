@@ -1,0 +1,216 @@
+"""Reading a table of data from a file or from pasted text."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from bayesgui.formats.data.columns import ColumnReader, distinct
+from bayesgui.formats.data.delimited import split_text
+from bayesgui.formats.data.grid import Grid
+from bayesgui.formats.data.header import column_names, find_header, is_total, is_units
+from bayesgui.formats.data.numbers import decimal_mark
+from bayesgui.formats.data.table import Data, NameFinder, ReadOptions, Role, unknown_column
+from bayesgui.formats.data.workbook import WORKBOOK_SUFFIXES, read_sheet
+from bayesgui.formats.text import read_text
+from bayesgui.model.arrays import Ints
+from bayesgui.model.errors import Error, FileError
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import counted
+from bayesgui.model.progress import Progress, part, silent
+
+if TYPE_CHECKING:
+    import polars as pl
+
+DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".cas", *WORKBOOK_SUFFIXES)
+DEFAULTS = ReadOptions()
+_HEAD_CELLS = 20_000
+
+
+def read_data(path: Path, options: ReadOptions = DEFAULTS, progress: Progress = silent) -> Data:
+    """A CSV, TSV or Netica case file, or a sheet of a workbook."""
+    path, splitting = Path(path), part(progress, 0, 2)
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        grid = read_sheet(path, options.sheet, splitting)
+    else:
+        grid = split_text(read_text(path), str(path), options, splitting)
+    return _understand(grid, str(path), options, part(progress, 1, 2))
+
+
+def parse_data(
+    text: str,
+    options: ReadOptions = DEFAULTS,
+    progress: Progress = silent,
+    source: str = "Pasted cells",
+) -> Data:
+    grid = split_text(text, source, options, part(progress, 0, 2))
+    return _understand(grid, source, options, part(progress, 1, 2))
+
+
+def expecting(network: Network, options: ReadOptions = DEFAULTS) -> ReadOptions:
+    """The options, with the network's names and states as hints."""
+    texts = {node.keyword.column for node in network if node.keyword}
+    nodes = [node for node in network if not node.keyword]
+    names = {*options.names, *texts, *(name for n in nodes for name in (n.name, n.label))}
+    states = {*options.states, *(state for node in nodes for state in node.states)}
+    return replace(options, names=names, states=states)
+
+
+def _understand(grid: Grid, source: str, options: ReadOptions, progress: Progress) -> Data:
+    if options.decimal not in (None, ".", ","):
+        raise Error(f"The decimal mark is a point or a comma, not “{options.decimal}”.")
+    size = min(500, max(70, _HEAD_CELLS // max(1, len(grid.columns))))
+    top, has_names = _top(grid, source, options, size)
+    head = grid.rows(top, size)
+    if not any(map(any, head)):
+        raise FileError(source, "There is no data here.")
+    header = head[0] if has_names else [""] * len(grid.columns)
+    above = grid.rows(0, top + has_names)
+    notices = [*grid.notices, *_layout_notices(grid, above[:top], has_names, options)]
+    first = top + has_names
+    if has_names and len(head) > 1 and is_units(head[1], head[2:]):
+        notices.append(f"Line {grid.lines[first]} holds units, and was left out.")
+        first += 1
+
+    coded = []
+    for index, cells in enumerate(grid.columns):
+        progress(0.6 * index / len(grid.columns))
+        coded.append(distinct(cells.slice(first)))
+    rows, left_out = _data_rows(grid, first, coded, header, options)
+    grid.columns.clear()  # the raw cells of a large file take as much memory as all the rest
+    if not len(rows):
+        raise FileError(source, "There are column names here, but no rows of data below them.")
+    lines, widths = grid.lines[first:][rows], grid.widths[first:][rows]
+    if len(rows) < len(grid.lines) - first:
+        coded = [(codes[rows], cells) for codes, cells in coded]
+    used = [i for i, name in enumerate(header) if name or _filled(grid, *coded[i]).any()]
+    width = int(grid.widths[top]) if has_names else int(np.bincount(widths).argmax())
+    for index in (index for index in used if index >= width):
+        row = int(np.argmax(_filled(grid, *coded[index])))
+        raise FileError(
+            source,
+            f"This row has {widths[row]} cells, but the table has {counted(width, 'column')}. "
+            f"Put quotation marks around any cell that holds “{grid.separator}”.",
+            int(lines[row]),
+        )
+    short = lines[(widths <= max(used, default=0)) & (widths > options.keep_gaps)]
+    notices += left_out + [
+        f"Cells are lacking at the end of {counted(len(short), 'row')}, first on line {line}. "
+        "They count as missing."
+        for line in short[:1]
+    ]
+
+    names = column_names([header[index] for index in used])
+    roles = _roles(source, names, options)
+    decimal = decimal_mark({cell for row in head[has_names:] for cell in row})
+    decimal = decimal or {";": ",", ",": ".", "": "."}.get(grid.separator)
+    reader = ColumnReader(options, grid.text, lines, decimal)
+    columns = []
+    for place, index in enumerate(used):
+        progress(0.6 + 0.4 * place / len(used))
+        columns.append(reader.read(names[place], *coded[index], roles.get(place)))
+        coded[index] = coded[-1]
+    data = Data(
+        source,
+        tuple(columns),
+        lines,
+        header=int(grid.lines[top]) if has_names else 0,
+        notices=(*notices, *reader.notices),
+        above=tuple((int(grid.lines[i]), tuple(row)) for i, row in enumerate(above)),
+        sheets=grid.sheets,
+    )
+    return _weighted(data, options.weight)
+
+
+def _top(grid: Grid, source: str, options: ReadOptions, size: int) -> tuple[int, bool]:
+    """The index of the table's first row, and whether that row holds names."""
+    if options.header is None:
+        return find_header(grid.rows(0, size), options)
+    if options.header and options.header not in grid.lines:
+        raise FileError(source, f"No row starts on line {options.header}, to be the header.")
+    return int(np.searchsorted(grid.lines, options.header)), options.header > 0
+
+
+def _layout_notices(
+    grid: Grid, titles: Sequence[Sequence[str]], has_names: bool, options: ReadOptions
+) -> list[str]:
+    skipped = [row for row in titles if any(row) and not row[0].startswith(("//", "sep=", "```"))]
+    notices = []
+    if skipped and options.header is None:
+        notices.append(
+            f"The table starts on line {grid.lines[len(titles)]}; the text above it was left out."
+        )
+    if not has_names and options.header is None:
+        notices.append("The first row looks like data, so the columns are named by their number.")
+    return notices
+
+
+def _filled(grid: Grid, codes: Ints, cells: "pl.Series") -> np.ndarray:
+    if len(cells) > 1000:
+        return (cells.str.strip_chars("\"' \t\xa0") != "").to_numpy()[codes]
+    return np.array([bool(grid.text(cell)) for cell in cells.to_list()], bool)[codes]
+
+
+def _data_rows(
+    grid: Grid,
+    first: int,
+    coded: "list[tuple[Ints, pl.Series]]",
+    header: Sequence[str],
+    options: ReadOptions,
+) -> tuple[Ints, list[str]]:
+    """The rows that hold cases, counted from `first`, and a notice of any others with text."""
+    lines = grid.lines[first:]
+    empty = np.arange(len(lines))
+    repeats = empty if len(header) > 1 and any(header) else empty[:0]
+    for (codes, cells), name in zip(coded, header, strict=True):
+        if len(empty):
+            empty = empty[~_filled(grid, codes[empty], cells)]
+        if len(repeats):
+            same = cells.str.strip_chars("\"' \ufeff") == name
+            repeats = repeats[same.to_numpy()[codes[repeats]]]
+    codes, cells = coded[0]
+    remarks = cells.str.contains(r"^\s*(?://|```)").to_numpy()[codes]
+    keep = ~(remarks & (grid.widths[first:] == 1))
+    keep[repeats] = False
+    notices = [
+        f"The header is repeated on line {lines[row]}; such lines were left out."
+        for row in repeats[:1]
+    ]
+    filled = keep.copy()
+    filled[empty] = False
+    rows = np.flatnonzero(filled)
+    if len(rows) > 2 and len(header) > 1 and is_total(grid.rows(first + rows[-1], 1)[0]):
+        label_codes = next(
+            codes for codes, cells in coded if grid.text(cells[int(codes[rows[-1]])])
+        )
+        if np.count_nonzero(label_codes == label_codes[rows[-1]]) == 1:
+            notices.append(f"Line {lines[rows[-1]]} holds totals, and was left out.")
+            rows = rows[:-1]
+    if options.keep_gaps and len(rows):
+        rows = np.flatnonzero(keep[: rows[-1] + 1])
+    return rows, notices
+
+
+def _roles(source: str, names: list[str], options: ReadOptions) -> dict[int, Role]:
+    finder, roles = NameFinder(names), {}
+    for name, role in options.roles.items():
+        index = finder.find(name)
+        if index is None:
+            raise unknown_column(source, name, names)
+        if role not in list(Role):
+            raise Error(f"The role of {name} is one of {', '.join(Role)}, not “{role}”.")
+        roles[index] = Role(role)
+    return roles
+
+
+def _weighted(data: Data, name: str | None) -> Data:
+    column = data[name] if name else data.find("NumCases")
+    if column is None:
+        return data
+    weights = column.numbers
+    for row in np.flatnonzero(~((weights >= 0) & (weights < 1e15)))[:1]:
+        cause = f"{column.name} counts cases, so it needs a number of 0 or more in every row."
+        raise data.error(cause, row)
+    return replace(data, columns=tuple(c for c in data if c is not column), weights=weights)

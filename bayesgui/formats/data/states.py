@@ -1,0 +1,95 @@
+"""From the labels of a column to the states of a node."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.formats.data.cells import NOT_NUMBERS, label_key, tidy
+from bayesgui.formats.data.numbers import decimal_mark, parse_numbers
+from bayesgui.formats.data.table import MISSING, Column, Data, NameFinder, Role
+from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.errors import suggestion
+from bayesgui.model.node import Node
+from bayesgui.model.phrasing import listed
+
+_UNKNOWN = -2
+_SYNONYMS = ({"true", "yes"}, {"false", "no"})
+
+
+class States(NamedTuple):
+    indices: Ints
+    """The state in each row: `MISSING` for a missing cell, and for a label that is no state."""
+    unknown_rows: Ints
+    unknown_labels: str
+    """As a list in a sentence."""
+
+
+def state_indices(column: Column, node: Node) -> States:
+    """Match each label by its name, else by another spelling, else by its number."""
+    states = _by_number(column.values, node)
+    if column.role != Role.NUMBER or len(column.labels) <= 10_000:
+        _name_states(column, node, states)
+    unknown = np.flatnonzero(states == _UNKNOWN)
+    rows = np.flatnonzero(np.isin(column.codes, unknown)) if len(unknown) else unknown
+    labels = [f"“{column.labels[code]}”" for code in np.unique(column.codes[rows])[:5].tolist()]
+    lookup = np.append(states.clip(MISSING), MISSING).astype(np.min_scalar_type(-len(node.states)))
+    shown = [*labels[:3], "others"] if len(labels) > 4 else labels
+    return States(lookup.take(column.codes), rows, listed(shown))
+
+
+def known_states(data: Data, column: Column, node: Node) -> Ints:
+    """The state in each row, where a label that is no state is an error that names its line."""
+    indices, unknown_rows, _ = state_indices(column, node)
+    for row in unknown_rows[:1]:
+        label = column.cell(row)
+        cause = f"“{label}” is not a state of {node.name}.{suggestion(label, node.states)}"
+        raise data.error(cause, row)
+    return indices
+
+
+def typed_column(name: str, text: str) -> Column:
+    """A column of one cell, for a value that was typed into a form."""
+    text = tidy(text)
+    values = parse_numbers([text], decimal_mark([text]) or ".")
+    return Column(name, np.array([0 if text else MISSING]), (text,), values)
+
+
+def interval_indices(values: Floats, node: Node) -> Ints:
+    """The state whose span holds each number, or a negative index."""
+    states = np.full(len(values), _UNKNOWN)
+    spans = [(span, index) for index, span in enumerate(node.spans) if span]
+    # Intervals first, so that a state that stands for one number wins over the interval round it.
+    for points in (False, True):
+        chosen = sorted(item for item in spans if (item[0].low == item[0].high) == points)
+        if chosen:
+            low, high, index = np.array([(*span, index) for span, index in chosen]).T
+            at = (np.searchsorted(low, values, side="right") - 1).clip(0)
+            # The top of the range belongs to the last interval.
+            closed = points | (at == len(low) - 1)
+            inside = (values >= low[at]) & np.where(closed, values <= high[at], values < high[at])
+            states = np.where(inside, index.astype(int)[at], states)
+    return states
+
+
+def _by_number(values: Floats, node: Node) -> Ints:
+    if node.spans:
+        return interval_indices(values, node)
+    return np.full(len(values), _UNKNOWN)
+
+
+def _name_states(column: Column, node: Node, states: Ints) -> None:
+    finder = NameFinder(node.states)
+    keys = [label_key(state) for state in node.states]
+    numbers = parse_numbers(node.states, ".")
+    by_value = {v: i for i, v in enumerate(numbers.tolist()) if np.count_nonzero(numbers == v) == 1}
+    numeric = bool(node.spans) or not np.isnan(numbers).any()
+    for code, label in enumerate(column.labels):
+        index = finder.find(label)
+        if index is None and states[code] == _UNKNOWN:
+            key = label_key(label)
+            alike = next((group for group in _SYNONYMS if key in group), ())
+            index = next((keys.index(word) for word in alike if word in keys), None)
+            if index is None and numeric:
+                index = MISSING if key in NOT_NUMBERS else by_value.get(column.values[code])
+        if index is not None:
+            states[code] = index

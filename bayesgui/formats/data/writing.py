@@ -1,0 +1,117 @@
+"""CSV and TSV that a spreadsheet can open safely, and that our reader gives back unchanged."""
+
+import codecs
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from bayesgui.formats.atomic import atomic_write
+from bayesgui.formats.data.cells import guarded
+from bayesgui.model.arrays import Ints
+from bayesgui.model.errors import FileError
+from bayesgui.model.progress import Progress, silent
+
+if TYPE_CHECKING:
+    import polars as pl
+
+_CELLS_AT_ONCE = 2_000_000
+_NEEDS_QUOTES = re.compile(r"""[",;|\t\r\n]|^['#/ ]| $""")
+
+
+class Coded(NamedTuple):
+    """A column as indices into its labels, with -1 for an empty cell."""
+
+    codes: Ints
+    labels: Sequence[str]
+
+
+Cell = str | float | None
+Columns = Mapping[str, Coded | NDArray[Any] | Sequence[Cell]]
+"""By heading. An array holds numbers, with NaN for an empty cell."""
+
+
+def write_columns(path: Path, columns: Columns, progress: Progress = silent) -> None:
+    """Write a table, with tabs if the name ends in .tsv, .txt or .cas, and else with commas."""
+    write_blocks(path, _blocks(columns, progress))
+
+
+def write_blocks(path: Path, blocks: Iterable[Columns]) -> None:
+    """Write a table that comes some rows at a time, so that it need never be in memory."""
+    import polars as pl
+
+    separator = _separator(path)
+    with atomic_write(path) as file:
+        for index, block in enumerate(blocks):
+            if index == 0:
+                labels = (c.labels for c in block.values() if isinstance(c, Coded))
+                file.write(_mark([*block, *map("".join, labels)]))
+                file.write(rows_text([list(block)], separator).encode())
+            frame = pl.DataFrame({str(i): _series(c) for i, c in enumerate(block.values())})
+            text = frame.write_csv(include_header=False, separator=separator, quote_style="never")
+            file.write(text.encode())
+
+
+def write_rows(path: Path, rows: Iterable[Iterable[Cell]]) -> None:
+    """Write a small table, given row by row with its headings first."""
+    text = rows_text(rows, _separator(path))
+    with atomic_write(path) as file:
+        file.write(_mark([text]) + text.encode())
+
+
+def rows_text(rows: Iterable[Iterable[Cell]], separator: str = "\t") -> str:
+    """Rows as text. With tabs, that is what a spreadsheet expects on the clipboard."""
+    return "".join(separator.join(map(_field, row)) + "\n" for row in rows)
+
+
+def _separator(path: Path) -> str:
+    suffix = Path(path).suffix.lower()
+    if suffix in (".xlsx", ".xls", ".ods"):
+        raise FileError(path, "Tables are saved as .csv or .tsv, which any spreadsheet opens.")
+    return "\t" if suffix in (".tsv", ".tab", ".txt", ".cas") else ","
+
+
+def _mark(texts: Iterable[str]) -> bytes:
+    # Excel misreads UTF-8 without the mark, and other programs are happier with no mark.
+    return b"" if all(text.isascii() for text in texts) else codecs.BOM_UTF8
+
+
+def _field(cell: Cell) -> str:
+    if not isinstance(cell, str):
+        return "" if cell is None or math.isnan(cell) else str(cell)
+    text = guarded(cell)
+    return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
+
+
+def _series(column: Coded | NDArray[Any] | Sequence[Cell]) -> "pl.Series":
+    import polars as pl
+
+    if isinstance(column, Coded):
+        return pl.Series([*map(_field, column.labels), ""]).gather(column.codes.astype(np.int64))
+    if isinstance(column, np.ndarray) and column.dtype.kind in "iuf":
+        return pl.Series(column, nan_to_null=True)
+    return pl.Series([_field(cell) for cell in column], dtype=pl.String)
+
+
+def _blocks(columns: Columns, progress: Progress) -> Iterator[Columns]:
+    length = max((len(c.codes if isinstance(c, Coded) else c) for c in columns.values()), default=0)
+    step = max(1, min(50_000, _CELLS_AT_ONCE // max(1, len(columns))))
+    for start in range(0, max(1, length), step):
+        progress(start / max(1, length))
+        rows = slice(start, start + step)
+        yield {
+            name: _coded_rows(column, rows) if isinstance(column, Coded) else column[rows]
+            for name, column in columns.items()
+        }
+
+
+def _coded_rows(column: Coded, rows: slice) -> Coded:
+    codes = column.codes[rows]
+    if len(column.labels) <= len(codes):
+        return Coded(codes, column.labels)
+    labels = [column.labels[code] if code >= 0 else "" for code in codes.tolist()]
+    return Coded(np.arange(len(codes)), labels)

@@ -1,0 +1,39 @@
+"""Counting cases, and turning counts into a table."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from bayesgui.model.arrays import Floats, Ints, normalised
+from bayesgui.model.errors import Error
+from bayesgui.model.tables import Table
+
+
+def count(columns: Sequence[Ints], shape: Sequence[int], weights: Floats | None = None) -> Floats:
+    """How often each combination of states occurs. Rows with a missing state are skipped."""
+    # Each axis gets a first slot for the missing, which is cheaper than filtering the rows.
+    padded = [size + 1 for size in shape]
+    if math.prod(padded) > 4 * math.prod(shape) + 4096:
+        seen = np.logical_and.reduce([column >= 0 for column in columns])
+        cells = np.ravel_multi_index([column[seen] for column in columns], shape)
+        counts = np.bincount(cells, None if weights is None else weights[seen], math.prod(shape))
+        return counts.reshape(shape).astype(float)
+    cells = columns[0].astype(np.intp) + 1
+    for column, size in zip(columns[1:], padded[1:], strict=True):
+        cells *= size
+        cells += column
+        cells += 1
+    counts = np.bincount(cells, weights, math.prod(padded)).reshape(padded)
+    return counts[(slice(1, None),) * len(shape)].astype(float)
+
+
+def table_from_counts(counts: Floats, smoothing: float = 1.0) -> Table:
+    """(count + smoothing) / (row total + smoothing × states). A row with nothing is uniform."""
+    check_smoothing(smoothing)
+    return Table(normalised(counts + smoothing), cases=counts.sum(axis=-1))
+
+
+def check_smoothing(smoothing: float) -> None:
+    if not 0 <= smoothing <= 1e15:
+        raise Error(f"Smoothing is a count that is added to each cell: 0 or more, not {smoothing}.")
