@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from bayesgui.model.arrays import Floats, Ints, normalised
+from bayesgui.model.definition import Definition
 from bayesgui.model.errors import Error
 from bayesgui.model.tables import Table
 
@@ -37,3 +38,8 @@ def table_from_counts(counts: Floats, smoothing: float = 1.0) -> Table:
 def check_smoothing(smoothing: float) -> None:
     if not 0 <= smoothing <= 1e15:
         raise Error(f"Smoothing is a count that is added to each cell: 0 or more, not {smoothing}.")
+
+
+def is_fixed(definition: Definition) -> bool:
+    """Whether fitting leaves it alone: a formula or a noisy-MAX says more than its table does."""
+    return not isinstance(definition, Table) or bool(definition.formula)
