@@ -94,7 +94,10 @@ def table_sequences(
     if unused := [c.name for c in data if c is not ids and c not in matched.values()]:
         notices.append(f"These columns were left out: {listed(unused)}.")
     tracks = {name: _track(data, column, network[name]) for name, column in matched.items()}
-    empty = data.lines[np.logical_and.reduce([column.codes == MISSING for column in data])]
+    if blank := [name for name, track in tracks.items() if (track == MISSING).all()]:
+        notices.append(f"The file holds no observation of {listed(blank)}.")
+    is_empty = np.logical_and.reduce([column.codes == MISSING for column in data])
+    empty = data.lines[is_empty]
     for line in empty[:1]:
         notices.append(
             f"Nothing is observed in {counted(len(empty), 'empty row')}, first on line {line}. "
@@ -102,6 +105,8 @@ def table_sequences(
         )
     if ids is None:
         return [tracks], notices
+    if ids.codes[first := int(np.argmin(is_empty))] == MISSING:
+        raise data.error(f"{ids.name} is empty, so this row belongs to no sequence.", first)
     return [{n: track[rows] for n, track in tracks.items()} for rows in _groups(ids)], notices
 
 
@@ -197,7 +202,7 @@ def _groups(ids: Column) -> list[Ints]:
     """The rows of each sequence. A row without an id belongs with the one above it."""
     named = ids.codes != MISSING
     above = np.maximum.accumulate(np.where(named, np.arange(len(named)), -1))
-    rows = np.flatnonzero(above >= 0) if named.any() else np.arange(len(named))
+    rows = np.flatnonzero(above >= 0)
     codes = ids.codes[above[rows]]
     order = np.argsort(codes, kind="stable")
     return np.split(rows[order], np.flatnonzero(np.diff(codes[order])) + 1)

@@ -91,6 +91,11 @@ def test_several_sequences(read):
     assert read(text.format("Sequence")) == read(text.format("Town"), by="town") == expected
 
 
+def test_a_row_before_any_sequence_is_not_dropped(read):
+    with pytest.raises(FileError, match="line 2: Sequence is empty"):
+        read("Sequence,Umbrella\n,yes\n1,no\n")
+
+
 def test_numbers_go_to_intervals(read):
     heat = node("cold", "warm", spans=(Span(-math.inf, 10), Span(10, math.inf)))
     found = read("Day;Heat\n1;9,5\n2;10,5\n", Network([heat]), columns={"X": "Heat"})
