@@ -1,12 +1,22 @@
 """What could be typed at the cursor of an unfinished question or formula."""
 
+import difflib
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from bayesgui.model.expressions.parser import NAMED_FUNCTIONS
 from bayesgui.model.expressions.scope import Scope, lag_suffix
-from bayesgui.model.expressions.tokens import Sort, Token, folded, spelled, tokenize
+from bayesgui.model.expressions.tokens import (
+    Sort,
+    Token,
+    UnknownWord,
+    folded,
+    quoted,
+    spelled,
+    tokenize,
+)
 from bayesgui.model.node import Node
+from bayesgui.model.quantities import yes_state
 
 MOST = 50
 _LONGEST_NAME = 12  # in tokens
@@ -19,6 +29,14 @@ class Completion(NamedTuple):
     insert: str
     start: int
     end: int
+    meaning: str = ""
+    """A few words on what it stands for, where that is not plain."""
+
+
+class _Choice(NamedTuple):
+    label: str
+    insert: str
+    meaning: str = ""
 
 
 def completions(text: str, cursor: int, scope: Scope) -> list[Completion]:
@@ -35,31 +53,63 @@ def completions(text: str, cursor: int, scope: Scope) -> list[Completion]:
             continue
         start = tokens[at].start
         stem = folded(typed[start:]).lstrip("\"'“‘`")
-        choices = _choices(typed, tokens, at, scope)
-        found = [choice for choice in choices if folded(choice[0]).startswith(stem)]
+        choices = _choices(typed, tokens, at, scope, typed[start : start + 1].islower())
+        places = [folded(choice.label).lstrip('"').find(stem) for choice in choices]
+        found = [choice for choice, place in zip(choices, places, strict=True) if place == 0]
         if at == len(tokens) - 2 and tokens[at].is_plain:
-            found += [choice for choice in choices if folded(choice[0]).find(stem) > 0]
+            found += [choice for choice, place in zip(choices, places, strict=True) if place > 0]
         if found and (at or tokens[0].key != "p" or len(tokens) == 2):
             end += start < cursor and typed[start] == '"' and text[end : end + 1] == '"'
-            return [Completion(label, insert, start, end) for label, insert in found[:MOST]]
+            return [Completion(c.label, c.insert, start, end, c.meaning) for c in found[:MOST]]
     return []
 
 
-def _choices(text: str, tokens: Sequence[Token], at: int, scope: Scope) -> list[tuple[str, str]]:
-    def states(node: Node) -> list[tuple[str, str]]:
-        return [(state, spelled(state, state=True)) for state in node.states]
+def corrections(error: UnknownWord, scope: Scope) -> list[Completion]:
+    """The names that are nearly the mistyped one, the nearest first."""
+    typed, tokens = error.text[error.start : error.end], tokenize(error.text[: error.start])
+    choices = _choices(error.text, tokens, len(tokens) - 1, scope, typed[:1].islower())
+    by_name = {folded(choice.label): choice for choice in reversed(choices)}
+    near = map(by_name.__getitem__, difflib.get_close_matches(folded(typed), by_name))
+    return [Completion(c.label, c.insert, error.start, error.end, c.meaning) for c in near]
+
+
+def _choices(
+    text: str, tokens: Sequence[Token], at: int, scope: Scope, is_lower: bool
+) -> list[_Choice]:
+    def states(node: Node) -> list[_Choice]:
+        return [_Choice(state, spelled(state, state=True)) for state in node.states]
 
     if (compared := _compared_node(text, tokens, at, scope)) is not None:
         return states(compared)
+    if scope.owner is None:
+        return [choice for node in scope.nodes.values() for choice in _asking(node, is_lower)]
     choices = [
-        (name + lag_suffix(link), spelled(name) + lag_suffix(link))
+        _Choice(name + lag_suffix(link), spelled(name) + lag_suffix(link))
         for link, node in scope.nodes.items()
         for name in dict.fromkeys((node.label, node.name))
     ]
-    if scope.owner is None:
-        return choices
     own = states(scope.owner) if at and tokens[at - 1].key in ("then", "else") else []
-    return [*own, *choices, *((name, f"{name}(") for name in NAMED_FUNCTIONS), ("if", "if ")]
+    functions = (_Choice(name, f"{name}(", "function") for name in NAMED_FUNCTIONS)
+    return [*own, *choices, *functions, _Choice("if", "if ", "… then … else …")]
+
+
+def _asking(node: Node, is_lower: bool) -> list[_Choice]:
+    """In a question, letter case tells a yes/no node from its being true, so both are offered."""
+    choices, yes = [], yes_state(node)
+    for name in dict.fromkeys((node.label, node.name)):
+        meaning = node.label if name != node.label else ""
+        if yes is None:
+            choices.append(_Choice(name, spelled(name), meaning))
+            continue
+        if is_lower and spelled(name) == name and name.lower().islower():
+            choices.append(
+                _Choice(name.lower(), name.lower(), f"{node.label} = {node.states[yes]}")
+            )
+        whole = quoted(name) if name.islower() else spelled(name)
+        choices.append(
+            _Choice(whole if name.islower() else name, whole, "each state" if is_lower else meaning)
+        )
+    return choices
 
 
 def _compared_node(text: str, tokens: Sequence[Token], at: int, scope: Scope) -> Node | None:

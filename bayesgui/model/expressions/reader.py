@@ -15,7 +15,14 @@ from bayesgui.model.expressions.scope import (
     spelled_link,
     state_lexicon,
 )
-from bayesgui.model.expressions.tokens import ExpressionError, Sort, Token, quoted, tokenize
+from bayesgui.model.expressions.tokens import (
+    ExpressionError,
+    Sort,
+    Token,
+    UnknownWord,
+    quoted,
+    tokenize,
+)
 from bayesgui.model.expressions.tree import Constant, Expression, Label, Mention, Variable
 from bayesgui.model.node import Link
 from bayesgui.model.phrasing import listed
@@ -66,10 +73,12 @@ class Reader(Meaning):
             return self.error("This quotation mark is never closed.")
         return self.error(f"Expected {wanted}, but found “{self.token.text}”.")
 
-    def error(self, message: str, stop: int = 0) -> ExpressionError:
+    def error(
+        self, message: str, stop: int = 0, kind: type[ExpressionError] = ExpressionError
+    ) -> ExpressionError:
         """A mistake from this token up to the one at `stop`."""
         end = self.tokens[max(self.at, stop - 1)].end
-        return ExpressionError(message, self.text, self.token.start, end)
+        return kind(message, self.text, self.token.start, end)
 
     def node_matches(self, at: int) -> list[Match[str]]:
         return self.scope.names.matches(self.text, self.tokens, at)
@@ -135,14 +144,15 @@ class Reader(Meaning):
             return self.unexpected("a name or a number")
         owner = self.scope.owner
         lack = f"{owner.label} has no parent" if owner else "There is no node"
-        return self.error(f"{lack} called “{typed}”.{suggestion(typed, self.scope.labels())}", stop)
+        hint = suggestion(typed, self.scope.labels())
+        return self.error(f"{lack} called “{typed}”.{hint}", stop, UnknownWord)
 
     def unknown_state(self, link: Link) -> ExpressionError:
         (typed, stop), node = self._phrase(), self.scope.nodes[link]
         if stop == self.at:
             return self.unexpected(f"a state of {node.label}")
         hint = suggestion(typed, node.states)
-        return self.error(f"{node.label} has no state called “{typed}”.{hint}", stop)
+        return self.error(f"{node.label} has no state called “{typed}”.{hint}", stop, UnknownWord)
 
     def _phrase(self) -> tuple[str, int]:
         """The words that come next, and where they stop."""

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from enum import Enum, auto
+from functools import lru_cache
 from typing import NamedTuple
 
 from bayesgui.model.errors import Error
@@ -61,6 +62,10 @@ class ExpressionError(Error):
         return f"{self}\n  {shown}\n  {' ' * (self.start - first)}{mark}"
 
 
+class UnknownWord(ExpressionError):
+    """The mistake is a name that matches no node or state."""
+
+
 class Sort(Enum):
     QUOTED = auto()
     NUMBER = auto()
@@ -106,6 +111,7 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+@lru_cache(maxsize=2**15)
 def spelled(name: str, state: bool = False) -> str:
     """A name as it is written in an expression: in quotes only if it needs them.
 

@@ -20,9 +20,9 @@ def completed(typed, scope=SCOPE):
 @pytest.mark.parametrize(
     ("typed", "expected"),
     [
-        ("P(bl$", ["P(Blood pressure"]),
-        ("P(blood p$)", ["P(Blood pressure)"]),
-        ("P(press$", ["P(Blood pressure"]),
+        ("P(Bl$", ["P(Blood pressure"]),
+        ("P(blood p$)", ["P(blood pressure)", "P(Blood pressure)"]),
+        ("P(Press$", ["P(Blood pressure"]),
         ("P(sun | not r&$", ['P(sun | not "R&D"']),
         ('P("r&$")', ['P("R&D")']),
         ("P(Sk$y)", ["P(Sky)"]),

@@ -1,0 +1,204 @@
+"""One line for a question or a formula, which completes names and points at a mistake."""
+
+from functools import partial
+
+from PySide6.QtCore import (
+    QEvent,
+    QModelIndex,
+    QPointF,
+    QRect,
+    QSize,
+    QStringListModel,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtWidgets import (
+    QCompleter,
+    QLineEdit,
+    QListView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from bayesgui.model.errors import Error
+from bayesgui.model.expressions.completion import Completion, completions, corrections
+from bayesgui.model.expressions.reader import MAX_LENGTH
+from bayesgui.model.expressions.scope import Scope
+from bayesgui.model.expressions.tokens import ExpressionError, UnknownWord
+from bayesgui.ui.widgets.controls import (
+    STRETCH,
+    boxed,
+    button,
+    clear,
+    column,
+    label,
+    row,
+    set_look,
+)
+from bayesgui.ui.widgets.fields import is_enter
+from bayesgui.ui.widgets.rows import Index, paint_cell_text
+from bayesgui.ui.widgets.theme import colour
+
+_WIDEST_LIST = 460
+
+
+class ExpressionField(QLineEdit):
+    """Tab takes the first name on offer. Enter submits, unless the arrow keys have chosen one.
+
+    The owner sets `scope`, puts `notice` below the field, and calls `point_at` with a mistake.
+    """
+
+    submitted = Signal(str)
+    cancelled = Signal()
+
+    def __init__(self, name: str, placeholder: str = "") -> None:
+        super().__init__()
+        self.scope = Scope({})
+        self.offered: list[Completion] = []
+        self.mistake: Error | None = None
+        self.setAccessibleName(name)
+        self.setPlaceholderText(placeholder)
+        self.setMaxLength(MAX_LENGTH + 1)  # so that more is refused, and not cut short
+        self._message, self._fixes = label(look="danger", wrap=True), row(spacing=12)
+        self._message.setAccessibleName("Mistake")
+        self.notice = boxed(column(self._message, row(self._fixes, STRETCH), spacing=2))
+        self.notice.hide()
+        self._labels, self._list = QStringListModel(self), QListView()
+        self._completer = QCompleter(self._labels, self)
+        self._completer.setPopup(self._list)
+        self._completer.setWidget(self)
+        self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
+        self._completer.activated[QModelIndex].connect(self._take_row)  # type: ignore[index]
+        self._list.setAccessibleName("Names")
+        self._list.setUniformItemSizes(True)
+        self._list.setItemDelegate(_Offer(self))
+        self.textEdited.connect(self._typed)
+        self.textChanged.connect(lambda: self.point_at(None))
+
+    @property
+    def caret(self) -> int:
+        """The cursor's place in `text()`. Qt itself counts an emoji as two."""
+        units = self.text().encode("utf-16-le")[: 2 * self.cursorPosition()]
+        return len(units.decode("utf-16-le", "ignore"))
+
+    def replace(self, start: int, end: int, text: str) -> None:
+        """As one step of the field's own undo, and with the cursor after the new text."""
+        first, last = (len(self.text()[:at].encode("utf-16-le")) // 2 for at in (start, end))
+        self.setCursorPosition(first)
+        self.setSelection(first, last - first)
+        self.insert(text)
+        self._list.hide()
+
+    def point_at(self, mistake: Error | None) -> None:
+        """It is shown until the text changes."""
+        if mistake is self.mistake:
+            return
+        self.mistake = mistake
+        self._message.setText(str(mistake or ""))
+        self.setAccessibleDescription(str(mistake or ""))
+        clear(self._fixes)
+        if isinstance(mistake, UnknownWord) and mistake.text == self.text():
+            for fix in corrections(mistake, self.scope):
+                self._fixes.addWidget(
+                    button(f"Use {fix.label[:30]}", partial(self._fix, fix), "link")
+                )
+        self.notice.setVisible(mistake is not None)
+        set_look(self, "danger" if mistake else "")
+        self.update()
+
+    def offer_names(self) -> None:
+        text = self.text()
+        found = completions(text, self.caret, self.scope)
+        if len(found) == 1 and text[found[0].start : found[0].end] == found[0].insert:
+            found = []
+        self.offered = found
+        self._labels.setStringList([each.label for each in found])
+        if not found:
+            self._list.hide()
+            return
+        advance = self.fontMetrics().horizontalAdvance
+        width = max(advance(each.label) + advance(each.meaning) for each in found) + 64
+        left = max(0, min(round(self._x_of(found[0].start)) - 11, self.width() - 80))
+        self._completer.complete(QRect(left, 0, min(width, _WIDEST_LIST), self.height() + 3))
+        self._list.setCurrentIndex(QModelIndex())
+
+    def event(self, event: QEvent) -> bool:
+        # Tab moves the focus before `keyPressEvent` could see it.
+        is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if is_key and isinstance(event, QKeyEvent) and self._handles(event):
+            event.accept()
+            return True
+        return super().event(event)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        mistake = self.mistake
+        if isinstance(mistake, ExpressionError) and mistake.text == self.text():
+            start = self._x_of(mistake.start)
+            left = round(max(start, 4))
+            right = round(min(max(self._x_of(mistake.end), start + 9), self.width() - 4))
+            y = (self.height() + self.fontMetrics().height()) / 2
+            wave = [QPointF(x, y + i % 2 * 2) for i, x in enumerate(range(left, right + 1, 2))]
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                painter.setPen(QPen(colour("danger"), 1.2))
+                painter.drawPolyline(wave)
+
+    def _handles(self, event: QKeyEvent) -> bool:
+        key, is_open, chosen = event.key(), self._list.isVisible(), self._list.currentIndex()
+        control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+        if is_open and (key == Qt.Key.Key_Tab or (is_enter(event) and chosen.isValid())):
+            self._take_row(chosen)
+        elif is_enter(event):
+            self._list.hide()
+            self.submitted.emit(self.text())
+        elif key == Qt.Key.Key_Escape:
+            self._list.hide() if is_open else self.cancelled.emit()
+        elif key == Qt.Key.Key_Down or (key == Qt.Key.Key_Space and control):
+            self.offer_names()
+        else:
+            if key in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End):
+                self._list.hide()  # its names were for the place that the cursor is leaving
+            return False
+        return True
+
+    def _typed(self, text: str) -> None:
+        self.offer_names() if text.strip() and self.hasFocus() else self._list.hide()
+
+    def _take_row(self, index: QModelIndex) -> None:
+        chosen = self.offered[max(0, index.row())]
+        self.replace(chosen.start, chosen.end, chosen.insert)
+
+    def _fix(self, fix: Completion) -> None:
+        self.replace(fix.start, fix.end, fix.insert)
+        self.setFocus()
+        self.submitted.emit(self.text())
+
+    def _x_of(self, place: int) -> float:
+        """Measured from the cursor, since a long text may have scrolled."""
+        advance, text = self.fontMetrics().horizontalAdvance, self.text()
+        return (
+            self.cursorRect().center().x() + 1 + advance(text[:place]) - advance(text[: self.caret])
+        )
+
+
+class _Offer(QStyledItemDelegate):
+    def __init__(self, field: ExpressionField) -> None:
+        super().__init__(field)
+        self._field = field
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(50, option.fontMetrics.height() + 8)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        offer = self._field.offered[index.row()]
+        if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
+            painter.fillRect(option.rect, colour("accent_soft"))
+        paint_cell_text(painter, option, offer.label, False, "text")
+        rest = QStyleOptionViewItem(option)
+        rest.rect = option.rect.adjusted(
+            option.fontMetrics.horizontalAdvance(offer.label) + 12, 0, 0, 0
+        )
+        paint_cell_text(painter, rest, offer.meaning, True, "muted")
