@@ -1,30 +1,129 @@
-"""`bayesgui convert`: a model in another format."""
+"""`bayesgui convert`: a model in another format, or as a picture or a report."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import click
 
-from bayesgui.cli.shared import open_model, print_notices, progress_bar
-from bayesgui.formats.catalogue import format_to_write
-from bayesgui.formats.models import WouldLose, write_model
-from bayesgui.model.errors import FileError
+from bayesgui.cli import shared
+from bayesgui.formats.drawn import is_native, read_drawn
+from bayesgui.formats.examples import locate
+from bayesgui.formats.models import FORMATS, WouldLose, write_model
+from bayesgui.model.errors import Error, FileError, ImpossibleEvidence
+from bayesgui.model.observations import Observations
+from bayesgui.model.snapshot import Model
+
+PICTURES = (".svg", ".png", ".pdf")
+REPORTS = (".html", ".htm")
 
 
 @click.command()
 @click.argument("source", metavar="IN")
 @click.argument("target", metavar="OUT", type=click.Path(path_type=Path))
 @click.option("--overwrite", is_flag=True, help="Replace OUT even if it holds more than is kept.")
-def command(source: str, target: Path, overwrite: bool) -> None:
+@click.option("--no-bars", is_flag=True, help="Picture each node by its title alone.")
+@shared.evidence_option
+@shared.do_option
+@click.option("--saved", is_flag=True, help="Apply the findings or observations saved in IN.")
+@click.option("--scenario", metavar="NAME", help="Apply the findings of a scenario saved in IN.")
+@click.option("--step", type=click.IntRange(min=1), help="Show this step of a temporal model.")
+def command(
+    source: str,
+    target: Path,
+    overwrite: bool,
+    no_bars: bool,
+    observed: tuple[str, ...],
+    forced: tuple[str, ...],
+    saved: bool,
+    scenario: str | None,
+    step: int | None,
+) -> None:
     """Save a model in the format of OUT's extension.
 
-    The formats are .bayesnet, .bif, .xmlbif, .xdsl, .net, .dne and .uai. Whatever had to be
+    The models are .bayesnet, .bif, .xmlbif, .xdsl, .net, .dne and .uai. Whatever had to be
     repaired, renamed or left out is listed.
+
+    The pictures are .svg, .png and .pdf, and .html is a report. They show only the evidence that
+    the options give.
     """
-    format_to_write(target)  # a mistyped extension should not wait for a large model to open
-    model = open_model(source)
+    suffix = target.suffix.lower()
+    if suffix not in (*PICTURES, *REPORTS):
+        _check_extension(target)
+        if no_bars or observed or forced or saved or scenario is not None or step:
+            raise Error("Evidence, --step and --no-bars are for a picture or a report.")
+        _save(_drawn(source) if is_native(target) else shared.open_model(source), target, overwrite)
+        return
+    if no_bars and suffix in REPORTS:
+        raise Error("A report always has bars. --no-bars is for a picture.")
+    model = _with_evidence(_drawn(source), observed, forced, saved, scenario)
+    if step:
+        model = _reaching(model, step)
+    _render(model, model.network.name or Path(source).stem, target, not no_bars, (step or 1) - 1)
+
+
+def _check_extension(target: Path) -> None:
+    """A mistyped extension should not wait for a large model to open."""
+    if not any(target.suffix.lower() in kind.extensions for kind in FORMATS):
+        known = ", ".join([*(kind.extensions[0] for kind in FORMATS), *PICTURES, REPORTS[0]])
+        raise FileError(target, f"The name must end in one of {known}, to choose the format.")
+
+
+def _drawn(source: str) -> Model:
+    with shared.progress_bar("Opening") as progress:
+        model, notices = read_drawn(locate(source), progress)
+    shared.print_notices(notices)
+    return model
+
+
+def _save(model: Model, target: Path, overwrite: bool) -> None:
     try:
-        with progress_bar("Saving") as progress:
+        with shared.progress_bar("Saving") as progress:
             notices = write_model(model, target, progress, overwrite=overwrite)
     except WouldLose as error:
         raise FileError(target, f"{error.cause} To replace it, add --overwrite.") from error
-    print_notices(notices)
+    shared.print_notices(notices)
+
+
+def _with_evidence(
+    model: Model,
+    observed: tuple[str, ...],
+    forced: tuple[str, ...],
+    saved: bool,
+    scenario: str | None,
+) -> Model:
+    """A typed finding takes the place of a saved one on the same node."""
+    if model.network.is_temporal and (observed or forced or scenario is not None):
+        raise Error("A temporal model has observations, not findings. --saved applies its own.")
+    if saved and scenario is not None:
+        raise Error("Give either --saved or --scenario.")
+    evidence = dict(model.evidence if saved else {})
+    if scenario is not None:
+        evidence |= model.scenarios[shared.match_name("scenario", scenario, model.scenarios)]
+    evidence |= shared.parse_evidence(model.network, observed, forced)
+    observations = model.observations if saved else Observations(steps=model.observations.steps)
+    return replace(model, evidence=evidence, observations=observations)
+
+
+def _reaching(model: Model, step: int) -> Model:
+    if not model.network.is_temporal:
+        raise Error("--step is for a temporal model, and this one has no time arcs.")
+    return replace(model, observations=model.observations.cut(max(step, model.observations.steps)))
+
+
+def _render(model: Model, title: str, target: Path, bars: bool, step: int) -> None:
+    from bayesgui.analysis.report.captions import caveat, reading_of
+    from bayesgui.ui.export.headless import start_qt
+
+    if not len(model.network):
+        raise Error("The model has no nodes, so there is nothing to show.")
+    start_qt()
+    from bayesgui.ui.export.picture import Subject
+    from bayesgui.ui.export.writing import write_result
+
+    with shared.progress_bar("Computing") as progress:
+        reading = reading_of(model, step, progress) if bars else None
+    if reading and isinstance(reading.problem, ImpossibleEvidence):
+        raise reading.problem
+    with shared.progress_bar("Drawing") as progress:
+        notices = write_result(Subject(model, title, reading), target, progress)
+    shared.print_notices(filter(None, [caveat(reading) if reading else "", *notices]))

@@ -3,7 +3,8 @@
 from pathlib import Path
 
 from bayesgui.formats.models import NATIVE, read_model
-from bayesgui.model.layout.placing import complete, spread
+from bayesgui.model.layout.placing import arrange, complete, spread
+from bayesgui.model.layout.stretching import is_heap
 from bayesgui.model.progress import Progress, part, silent
 from bayesgui.model.snapshot import Model
 
@@ -11,7 +12,10 @@ from bayesgui.model.snapshot import Model
 def read_drawn(path: Path, progress: Progress = silent) -> tuple[Model, list[str]]:
     """As `read_model`, with a place for every card. Another program's layout is spread out."""
     model, notices = read_model(path, part(progress, 0, 2))
-    if model.diagram.positions and not is_native(path):
+    if not is_native(path):
+        if is_heap(model):
+            notice = "Its nodes were drawn on top of one another, so they were arranged afresh."
+            return arrange(model, part(progress, 1, 2)), [*notices, notice]
         model = spread(model)
     return complete(model, part(progress, 1, 2)), notices
 

@@ -3,18 +3,16 @@
 from collections.abc import Sequence
 from typing import Literal
 
-import numpy as np
-
 from bayesgui.model.diagram import Point
 from bayesgui.model.edits.diagram import change_notes, move
 from bayesgui.model.layout.cards import WIDTH, card_heights, note_box
 from bayesgui.model.layout.layers import PITCH, layered
-from bayesgui.model.layout.space import GAP, Space
+from bayesgui.model.layout.space import Space
+from bayesgui.model.layout.stretching import stretch
 from bayesgui.model.progress import Progress, silent
 from bayesgui.model.snapshot import Model
 
 Side = Literal["left", "right", "top", "bottom", "column", "row"]
-_STRETCHES = (1, 1.15, 1.3, 1.5, 1.75, 2, 2.4, 2.8, 3.3, 4)
 
 
 def arrange(model: Model, progress: Progress = silent) -> Model:
@@ -44,12 +42,10 @@ def complete(model: Model, progress: Progress = silent) -> Model:
 def spread(model: Model) -> Model:
     """Keep the arrangement of another program's drawing, stretched until our cards fit."""
     positions, heights = model.diagram.positions, card_heights(model)
-    if len(set(positions.values())) < 2 <= len(model.network):
-        return arrange(model)
     if not positions:
         return model
     names = sorted(positions, key=lambda name: positions[name][::-1])
-    x_scale, y_scale = _stretch([positions[n] for n in names], [heights[n] for n in names])
+    x_scale, y_scale = stretch(model, names)
 
     def scaled(point: Point) -> Point:
         return Point(round(point.x * x_scale), round(point.y * y_scale))
@@ -58,21 +54,6 @@ def spread(model: Model) -> Model:
     placed = {name: space.place_card(scaled(positions[name]), heights[name]) for name in names}
     notes = {i: n._replace(position=scaled(n.position)) for i, n in enumerate(model.diagram.notes)}
     return _clear_notes(change_notes(move(model, placed), notes))
-
-
-def _stretch(points: Sequence[Point], heights: Sequence[float]) -> tuple[float, float]:
-    """The stretch with the best trade of overlaps against area. Points come from the top down."""
-    sample = slice(400)
-    x, y = np.array(points[sample], dtype=float).T
-    upper, lower = np.triu_indices(len(x), 1)
-    across, down = np.abs(x[lower] - x[upper]), y[lower] - y[upper]
-    needed = np.array(heights[sample])[upper] + 2 * GAP
-
-    def cost(scales: tuple[float, float]) -> float:
-        overlaps = np.sum((across * scales[0] < WIDTH + GAP) & (down * scales[1] < needed))
-        return float(scales[0] * scales[1] * (1 + 8 * overlaps / len(x)))
-
-    return min(((sx, sy) for sx in _STRETCHES for sy in _STRETCHES), key=cost)
 
 
 def _clear_notes(model: Model) -> Model:

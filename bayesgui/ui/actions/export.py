@@ -1,0 +1,51 @@
+"""Actions for other formats, pictures and reports."""
+
+from typing import TYPE_CHECKING
+
+from bayesgui.formats.catalogue import FORMATS, NATIVE, Format
+from bayesgui.ui.actions.records import Action, Feature, Menu, has_nodes
+from bayesgui.ui.file_dialogs import FileKind
+from bayesgui.ui.state.settings import settings
+
+if TYPE_CHECKING:
+    from bayesgui.ui.export.exporter import Exporter
+    from bayesgui.ui.window import Window
+
+
+def _exporter(window: "Window") -> "Exporter":
+    from bayesgui.ui.export.exporter import Exporter
+
+    return window.findChild(Exporter) or Exporter(window, window.session)
+
+
+def _bars() -> bool:
+    return bool(settings().value("picture_bars", True, bool))
+
+
+def _model_action(kind: Format) -> Action:
+    text = f"{kind.name} ({kind.extensions[0]})…"
+    return Action(text, lambda w: _exporter(w).export_model(kind), enabled=has_nodes)
+
+
+def _picture_action(name: str) -> Action:
+    kind = FileKind(f"{name} picture", (f".{name.lower()}",))
+    return Action(f"{name}…", lambda w: _exporter(w).export_picture(kind, _bars()), (), has_nodes)
+
+
+MODEL = Menu("Export model", tuple(_model_action(kind) for kind in FORMATS if kind != NATIVE))
+PICTURE = Menu("Export picture", tuple(map(_picture_action, ("SVG", "PNG", "PDF"))))
+REPORT = Action("Export report…", lambda w: _exporter(w).export_report(), enabled=has_nodes)
+COPY = Action(
+    "Copy as picture", lambda w: _exporter(w).copy_picture(_bars()), ("Ctrl+Shift+C",), has_nodes
+)
+PRINT = Action("Print…", lambda w: _exporter(w).print_picture(_bars()), ("Ctrl+P",), has_nodes)
+BARS = Action(
+    "Bars in pictures",
+    lambda _: settings().setValue("picture_bars", not _bars()),
+    checked=lambda _: _bars(),
+)
+
+FEATURE = Feature(
+    file=(MODEL, REPORT, None, PICTURE, COPY, PRINT, BARS),
+    context=lambda window: () if window.session.selection.items else (COPY,),
+)

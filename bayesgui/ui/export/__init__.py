@@ -1,0 +1,1 @@
+"""Results for people who do not have the editor: pictures, paper and reports."""

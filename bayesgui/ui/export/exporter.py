@@ -1,0 +1,153 @@
+"""The window's side of exporting: its questions, its jobs and its messages."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QMimeData, QObject, QUrl
+from PySide6.QtGui import QDesktopServices, QGuiApplication, QImage
+from PySide6.QtWidgets import QWidget
+
+from bayesgui.analysis.readings import Status
+from bayesgui.analysis.report.captions import reading_of
+from bayesgui.formats.models import NATIVE, Format, export_notices, write_model
+from bayesgui.model.errors import Error
+from bayesgui.model.phrasing import listed
+from bayesgui.model.progress import Progress, part
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.export import media
+from bayesgui.ui.export.pacing import Post
+from bayesgui.ui.export.picture import Subject
+from bayesgui.ui.export.writing import LEGIBLE, painted, png_of, write_result
+from bayesgui.ui.file_dialogs import FileKind, choose_to_save
+from bayesgui.ui.state.jobs import Job, Stopped
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.messages import Message, ask
+
+T = TypeVar("T")
+REPORT = FileKind("Web page", (".html", ".htm"))
+
+
+class Exporter(QObject):
+    """An export is of the model as it was when it was asked for, and changes nothing in it."""
+
+    def __init__(self, window: QWidget, session: Session) -> None:
+        super().__init__(window)
+        self._window, self._session = window, session
+        self._jobs: list[Job] = []
+        self._copying = session.new_job()
+
+    def export_model(self, kind: Format) -> None:
+        model = self._session.model
+        if path := self._choose(f"Export as {kind.name}", FileKind(kind.name, kind.extensions)):
+            check = partial(export_notices, model, path)
+            self._start(self._idle_job(), path, check, partial(self._agree, model, path))
+
+    def export_picture(self, kind: FileKind, bars: bool) -> None:
+        if path := self._choose("Export picture", kind):
+            self._write(path, bars)
+
+    def export_report(self) -> None:
+        if path := self._choose("Export report", REPORT):
+            self._write(path, bars=True)
+
+    def copy_picture(self, bars: bool) -> None:
+        def copied(result: tuple[QImage, bytes, list[str]]) -> None:
+            image, png, notices = result
+            data = QMimeData()
+            data.setData("image/png", png)  # or each paste would stall the window to compress it
+            data.setImageData(image)
+            QGuiApplication.clipboard().setMimeData(data)
+            self._tell(f"Copied the picture{_style(bars)}.", notices)
+
+        job = self._copying
+        job.start("Copying the picture", self._picturing(job, bars, png_of), copied)
+
+    def print_picture(self, bars: bool) -> None:
+        from bayesgui.ui.export.printing import choose_printer
+
+        printer = choose_printer(self._window, self._session.model, self._stem)
+        if printer is None:
+            return
+
+        def paint(subject: Subject, progress: Progress, post: Post) -> float:
+            return painted(subject, partial(media.on_page, device=printer), progress, post)
+
+        def printed(scale: float) -> None:
+            notice = f"It was shrunk to {scale:.0%} to fit the page. A PDF keeps every detail."
+            self._tell(f"Printed the picture{_style(bars)}.", [notice] * (scale < LEGIBLE))
+
+        job = self._idle_job()
+        job.start("Printing", self._picturing(job, bars, paint), printed)
+
+    @property
+    def _stem(self) -> str:
+        return self._session.document.name.removesuffix(NATIVE.extensions[0])
+
+    def _choose(self, title: str, kind: FileKind) -> Path | None:
+        return choose_to_save(self._window, title, self._stem, [kind])
+
+    def _agree(self, model: Model, path: Path, notices: list[str]) -> None:
+        verb = "Replace" if path.exists() else "Export"
+        detail = "\n\n".join(f"•  {notice}" for notice in notices)
+        if notices and not ask(self._window, f"{verb} {path.name} all the same?", detail, verb):
+            return
+        write = partial(write_model, model, path, overwrite=bool(notices))
+        self._start(self._idle_job(), path, write, lambda _: self._tell(f"Exported {path.name}."))
+
+    def _write(self, path: Path, bars: bool) -> None:
+        def write(subject: Subject, progress: Progress, post: Post) -> list[str]:
+            return write_result(subject, path, progress, post)
+
+        job, text = self._idle_job(), f"Exported {path.name}{_style(bars)}."
+        done = partial(self._tell, text, path=path)
+        self._start(job, path, self._picturing(job, bars, write), done)
+
+    def _picturing(
+        self, job: Job, bars: bool, use: Callable[[Subject, Progress, Post], T]
+    ) -> Callable[[Progress], T]:
+        model, live = self._session.model, self._session.live
+        title, shown, step = model.network.name or self._stem, live.reading, live.step
+        unfinished = shown.status == Status.COMPUTING or isinstance(shown.problem, Stopped)
+
+        def work(progress: Progress) -> T:
+            if bars and unfinished:
+                reading = reading_of(model, step, part(progress, 0, 2))
+                return use(Subject(model, title, reading), part(progress, 1, 2), job.post)
+            return use(Subject(model, title, shown if bars else None), progress, job.post)
+
+        return work
+
+    def _idle_job(self) -> Job:
+        """One export must not cancel another, as a second request to the same job would."""
+        if all(job.busy for job in self._jobs):
+            self._jobs.append(self._session.new_job())
+        return next(job for job in self._jobs if not job.busy)
+
+    def _start(
+        self, job: Job, path: Path, work: Callable[[Progress], T], done: Callable[[T], object]
+    ) -> None:
+        job.start(f"Exporting {path.name}", work, done, self._failed)
+
+    def _failed(self, error: Error) -> None:
+        self._session.report(
+            error if isinstance(error, Stopped) else Error(f"Not exported. {error}")
+        )
+
+    def _tell(self, text: str, notices: list[str] | None = None, path: Path | None = None) -> None:
+        sentences = [text, *(notices or ())]
+        if drafts := self._session.drafts.names:
+            sentences.append(f"The draft rows of {listed(drafts)} have no part in it.")
+        offers = (("Open", partial(_open, path)),) if path else ()
+        self._session.tell(
+            Message(" ".join(sentences), "warning" if sentences[1:] else "info", offers)
+        )
+
+
+def _style(bars: bool) -> str:
+    return "" if bars else ", without bars"
+
+
+def _open(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path.absolute()))

@@ -1,0 +1,27 @@
+"""Qt for a command, which paints pictures and shows no window."""
+
+import os
+import sys
+from functools import cache
+from typing import TYPE_CHECKING
+
+from bayesgui.model.errors import Error
+from bayesgui.ui.launch import require_qt
+
+if TYPE_CHECKING:
+    from PySide6.QtCore import QCoreApplication
+
+
+@cache
+def start_qt() -> "QCoreApplication":
+    require_qt()
+    from PySide6.QtGui import QFontDatabase, QGuiApplication
+
+    # Windows and macOS need no display, and only their own platform finds their fonts.
+    platform = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    # A desktop's theme would look for the display that the platform does without.
+    os.environ.pop("QT_QPA_PLATFORMTHEME", None)
+    application = QGuiApplication.instance() or QGuiApplication(["bayesgui", *platform])
+    if not QFontDatabase.families():
+        raise Error("A picture needs a font, and none is installed. DejaVu Sans would do.")
+    return application

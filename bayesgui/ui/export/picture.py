@@ -1,0 +1,108 @@
+"""The canvas as a picture: cropped, in the light colours, with a caption.
+
+Qt's fonts belong to the GUI thread, so a picture is painted there, in steps that take a few
+milliseconds each. Whoever drives the steps decides what happens between them.
+"""
+
+from collections.abc import Generator, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeVar
+
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QPainter
+
+from bayesgui.analysis.readings import Reading, Status
+from bayesgui.analysis.report import captions
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.canvas.geometry import NOTE_TEXT, font, metrics
+from bayesgui.ui.canvas.look import Look
+from bayesgui.ui.canvas.scene import Scene
+from bayesgui.ui.canvas.scene_painter import paint_as_vectors, paint_note, paint_rings, paint_wires
+from bayesgui.ui.widgets.theme import colour
+
+T = TypeVar("T")
+Steps = Generator[float, None, T]
+"""Work for the GUI thread. It yields the fraction done, and returns its result."""
+
+MARGIN = 20
+_CAPTION_SIZE = 12
+_CAPTION_GAP = 18
+_CAPTION_WIDTHS = (360, 900)
+_AT_ONCE = 4
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What is pictured. Without a reading, the cards are just their titles and findings."""
+
+    model: Model
+    title: str
+    reading: Reading | None
+
+    def __post_init__(self) -> None:
+        assert not self.reading or self.reading.status != Status.COMPUTING
+
+
+class Picture:
+    def __init__(self, subject: Subject) -> None:
+        model, reading = subject.model, subject.reading
+        if reading:
+            temporal = model.network.is_temporal and reading.step is None
+            evidence = {} if temporal else model.evidence_at(reading.step or 0)
+            self._look = Look(reading, evidence, refused=reading.clash)
+            sentences = [
+                captions.caveat(reading),
+                *captions.conditions(model, reading),
+                *captions.totals(model, reading),
+                *captions.legend(model, reading),
+            ]
+        else:
+            collapsed = replace(model.diagram, collapsed=frozenset(model.network.names))
+            model, sentences = replace(model, diagram=collapsed), []
+            self._look = Look(Reading(Status.EXACT), model.evidence)
+        self._scene = Scene(model)
+        self.caption = " ".join(filter(None, sentences))
+        content = self._scene.bounds
+        self._caption_rect = _caption_below(content, self.caption)
+        self._bounds = content.united(self._caption_rect).adjusted(-MARGIN, -MARGIN, MARGIN, MARGIN)
+
+    @property
+    def size(self) -> QSizeF:
+        return self._bounds.size()
+
+    def paint(self, painter: QPainter, scale: float = 1) -> Steps[None]:
+        """With its top left corner at the painter's origin."""
+        scene, look = self._scene, self._look
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(scale, scale)
+        painter.translate(-self._bounds.topLeft())
+        for sticker in scene.stickers:
+            paint_note(painter, sticker, False, look.zoom)
+            yield 0
+        # Time arcs come last, so that no line crosses the label of one.
+        for done, wires in _batches(sorted(scene.wires.values(), key=lambda wire: wire.arc.lag)):
+            paint_wires(painter, wires, look)
+            yield done / 4
+        for done, cards in _batches(list(scene.cards.values())):
+            paint_as_vectors(painter, cards, look)
+            clashing = (card for card in cards if card.node.name in look.refused)
+            paint_rings(painter, clashing, colour("danger"), 2)
+            yield (1 + 3 * done) / 4
+        painter.setFont(font(_CAPTION_SIZE))
+        painter.setPen(colour("text" if look.reading.problem else "muted"))
+        painter.drawText(self._caption_rect, NOTE_TEXT, self.caption)
+
+
+def _caption_below(content: QRectF, caption: str) -> QRectF:
+    if not caption:
+        return QRectF()
+    least, most = _CAPTION_WIDTHS
+    width = min(most, max(least, content.width()))
+    room = QRectF(content.left(), content.bottom() + _CAPTION_GAP, width, 1e6)
+    needed = metrics(_CAPTION_SIZE).boundingRect(room, NOTE_TEXT, caption)
+    return needed.adjusted(0, 0, 2, 2)
+
+
+def _batches(items: Sequence[T]) -> Iterator[tuple[float, Sequence[T]]]:
+    for first in range(0, len(items), _AT_ONCE):
+        yield first / len(items), items[first : first + _AT_ONCE]
