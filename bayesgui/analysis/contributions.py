@@ -39,9 +39,13 @@ class Contribution:
 
     @property
     def points(self) -> str:
-        """As in “+51.8 pts”."""
-        size = "<0.1" if abs(self.change) < 0.0005 else f"{100 * abs(self.change):.1f}"
-        return f"{'+' if self.change > 0 else '−'}{size} pts" if self.change else "0 pts"
+        return points(self.change)
+
+
+def points(change: float) -> str:
+    """A change in a probability, as in “+51.8 pts”."""
+    size = "<0.1" if abs(change) < 0.0005 else f"{100 * abs(change):.1f}"
+    return f"{'+' if change > 0 else '−'}{size} pts" if change else "0 pts"
 
 
 def shift(before: float, after: float) -> float:

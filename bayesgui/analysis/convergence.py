@@ -1,5 +1,6 @@
 """A sampled belief closing in on the exact one, ready to plot."""
 
+import math
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -31,6 +32,24 @@ class Convergence:
     exact: Floats | None
     """None if the exact method is over its memory budget."""
 
+    @property
+    def texts(self) -> list[str]:
+        """Each state's final estimate with its 95% margin."""
+        return list(map(with_margin, self.beliefs[-1], self._margins))
+
+    @property
+    def exact_texts(self) -> list[str]:
+        """With as many digits as the estimates, to be read beside them."""
+        if self.exact is None:
+            return ["–"] * len(self._margins)
+        return list(map(_rounded, self.exact, self._margins))
+
+    @property
+    def _margins(self) -> Floats:
+        belief: Floats = self.beliefs[-1]
+        margins: Floats = np.maximum(self.high[-1] - belief, belief - self.low[-1])
+        return margins
+
 
 def convergence(
     network: Network,
@@ -48,3 +67,27 @@ def convergence(
     drawn, beliefs, errors = found.traces[name]
     low, high = (np.clip(beliefs + sign * STANDARD_ERRORS * errors, 0, 1) for sign in (-1, 1))
     return Convergence(found, drawn, beliefs, low, high, exact)
+
+
+def with_margin(probability: float, half_width: float) -> str:
+    """An estimate in percent, with no more digits than its error allows.
+
+    >>> with_margin(0.62412, 0.0131), with_margin(0.999999, 0.0004)
+    ('62.4% ± 1.3', '>99.99% ± 0.04')
+    """
+    margin = f" ± {100 * half_width:.{_decimals(half_width)}f}" if half_width else ""
+    return _rounded(probability, half_width) + margin
+
+
+def _decimals(half_width: float) -> int:
+    return max(1, -math.floor(math.log10(100 * half_width))) if half_width else 1
+
+
+def _rounded(probability: float, half_width: float) -> str:
+    """As on a card, only the impossible reads 0%, and only the certain 100%."""
+    decimals, value = _decimals(half_width), 100 * probability
+    least = 10**-decimals
+    if probability in (0, 1):
+        return f"{value:g}%"
+    sign = "<" if value < least else ">" if value > 100 - least else ""
+    return f"{sign}{min(max(value, least), 100 - least):.{decimals}f}%"

@@ -1,5 +1,6 @@
 """Which nodes are independent given the evidence, and why."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import islice, pairwise
 
@@ -18,6 +19,7 @@ from bayesgui.model.progress import Progress, silent
 from bayesgui.model.tables import Table
 
 MOST_PATHS = 8
+MOST_SPELT = 4
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,8 @@ class Relations:
     dependent: tuple[str, ...]
     """An open path leads to these, though the numbers may still cancel."""
     known: tuple[str, ...]
-    blanket: tuple[str, ...]
-    """Its parents, children and their other parents: given these, it is independent of the rest."""
+    blanket: Mapping[str, str]
+    """The nodes given which it is independent of the rest: each a parent, child or co-parent."""
 
 
 @dataclass(frozen=True)
@@ -69,14 +71,15 @@ def relations(network: Network, name: str, evidence: EvidenceLike | None = None)
     """An observation of the node itself is set aside, since it would leave nothing to ask."""
     flow = Flow(network, as_evidence(network, evidence), [name])
     reached, children = flow.reached(name), flow.children[name]
-    blanket = {*children, *(p for member in (name, *children) for p in flow.parents[member])}
+    roles = {parent: "co-parent" for child in children for parent in flow.parents[child]}
+    roles |= dict.fromkeys(children, "child") | dict.fromkeys(flow.parents[name], "parent")
     others = [other for other in network.names if other != name]
     unknown = [other for other in others if other not in flow.known]
     return Relations(
         independent=tuple(other for other in unknown if other not in reached),
         dependent=tuple(other for other in unknown if other in reached),
         known=tuple(other for other in others if other in flow.known),
-        blanket=tuple(other for other in others if other in blanket),
+        blanket={other: roles[other] for other in others if other in roles},
     )
 
 
@@ -102,7 +105,10 @@ def separation(
     pair = f"{network[first].label} and {network[second].label}"
     given = " given the evidence" if flow.informed else ""
     if opening:
-        sentence = f"{pair} can depend on each other{given}: {paths[0].text} is open."
+        way = (
+            paths[0].text if len(opening) <= MOST_SPELT else f"a path of {len(opening) - 1:,} arcs"
+        )
+        sentence = f"{pair} can depend on each other{given}: {way} is open."
     else:
         cause = "every path between them is blocked" if paths else "no path joins them"
         sentence = f"{pair} are independent{given}: {cause}."

@@ -1,30 +1,33 @@
 """Beliefs under several sets of findings, side by side."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from bayesgui.analysis.contributions import shift
 from bayesgui.formats.data.writing import Cell
 from bayesgui.inference.beliefs import Beliefs
 from bayesgui.inference.engine import Engine
-from bayesgui.model.errors import ImpossibleEvidence, UnknownName
+from bayesgui.model.errors import ImpossibleEvidence, TooLarge, UnknownName
 from bayesgui.model.findings import Evidence, EvidenceLike, as_evidence
-from bayesgui.model.phrasing import percents
+from bayesgui.model.phrasing import fresh_name, percents
 from bayesgui.model.progress import Progress, part, silent
+from bayesgui.model.snapshot import Model
 
 
 class Outcome(NamedTuple):
-    """One scenario. If it is impossible it has no beliefs, and `problem` names the clash."""
+    """One scenario. If it is impossible or too large it has no beliefs, and `problem` says why."""
 
     name: str
     evidence: Evidence
     beliefs: Beliefs | None
-    problem: str
+    problem: str = ""
+    instead: str = ""
+    """The words that stand in for each missing belief."""
 
 
 class Row(NamedTuple):
-    """One state of a node, with an entry for each scenario: None where that is impossible."""
+    """One state of a node, with an entry for each scenario: None where that has no beliefs."""
 
     name: str
     label: str
@@ -43,6 +46,15 @@ class Comparison:
     baseline: int
     rows: tuple[Row, ...]
 
+    def largest_first(self) -> "Comparison":
+        """By how much each node differs. Nodes with findings come last: theirs is no news."""
+        spreads: dict[str, float] = {}
+        for row in self.rows:
+            spreads[row.name] = max(row.spread, spreads.get(row.name, 0))
+        entered = {name for outcome in self.outcomes for name in outcome.evidence}
+        rows = sorted(self.rows, key=lambda row: (row.name in entered, -spreads[row.name]))
+        return replace(self, rows=tuple(rows))
+
     def sheet(self) -> list[list[Cell]]:
         """A header and rows for a spreadsheet: each scenario's beliefs, then the differences."""
         names = [outcome.name for outcome in self.outcomes]
@@ -51,9 +63,21 @@ class Comparison:
         sheet: list[list[Cell]] = [["Node", "State", *names, *gaps]]
         for row in self.rows:
             cells: list[Cell] = [row.label, row.state]
-            cells += ["impossible" if belief is None else belief for belief in row.beliefs]
-            sheet.append([*cells, *(row.differences[index] for index in others)])
+            cells += [t if b is None else b for b, t in zip(row.beliefs, row.texts, strict=True)]
+            cells += [row.differences[index] for index in others]
+            # The last digits of a float are noise, which would show 0.2 as 0.19999999999999996.
+            sheet.append([float(f"{c:.12g}") if isinstance(c, float) else c for c in cells])
         return sheet
+
+
+def line_up(model: Model) -> dict[str, Evidence]:
+    """The saved scenarios, between no findings and the present ones unless those are saved too."""
+    saved = dict(model.scenarios)
+    if {} not in saved.values():
+        saved = {fresh_name("No findings", saved): {}, **saved}
+    if model.evidence not in saved.values():
+        saved[fresh_name("On the canvas", saved)] = model.evidence
+    return saved
 
 
 def compare(
@@ -78,7 +102,10 @@ def compare(
     for node in nodes if outcomes else ():
         progress(1)
         columns = [None if o.beliefs is None else o.beliefs[node.name].tolist() for o in outcomes]
-        worded = [percents(c) if c else ["impossible"] * len(node.states) for c in columns]
+        worded = [
+            percents(c) if c else [o.instead] * len(node.states)
+            for c, o in zip(columns, outcomes, strict=True)
+        ]
         for index, state in enumerate(node.states):
             beliefs = tuple(column[index] if column else None for column in columns)
             texts = tuple(column[index] for column in worded)
@@ -95,6 +122,8 @@ def compare(
 def _outcome(engine: Engine, name: str, given: EvidenceLike, progress: Progress) -> Outcome:
     evidence = as_evidence(engine.network, given)
     try:
-        return Outcome(name, evidence, engine.beliefs(evidence, progress), "")
+        return Outcome(name, evidence, engine.beliefs(evidence, progress))
     except ImpossibleEvidence as error:
-        return Outcome(name, evidence, None, str(error))
+        return Outcome(name, evidence, None, str(error), "impossible")
+    except TooLarge as error:
+        return Outcome(name, evidence, None, str(error), "too large")

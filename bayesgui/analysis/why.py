@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -87,7 +88,8 @@ def explain(
     else:
         verb = " rose from " if belief > prior else " fell from "
         move: Line = [verb, Run(before, strong=True), " to ", Run(after, strong=True)]
-        line = [subject, move, _because(network, name, bearing, prior, belief)]
+        despite = _despite(network, name, bearing, belief - prior)
+        line = [subject, move, despite, _because(network, name, bearing, prior, belief)]
     return Why(
         name,
         node.states[index],
@@ -118,15 +120,22 @@ def _why_not(bearing: Sequence[Contribution]) -> str:
     return ": the findings hardly affect it." if bearing else ": no finding affects it."
 
 
+def _mention(network: Network, name: str, found: Contribution) -> Run:
+    return Run("its own finding" if found.name == name else network[found.name].label, found.name)
+
+
+def _despite(network: Network, name: str, bearing: Sequence[Contribution], move: float) -> Line:
+    """The strongest finding is named even if it pulls the other way."""
+    if len(bearing) > 1 and bearing[0].change / move <= -NEEDED:
+        return [" despite ", _mention(network, name, bearing[0])]
+    return ""
+
+
 def _because(
     network: Network, name: str, bearing: Sequence[Contribution], prior: float, belief: float
 ) -> Line:
     move = belief - prior
-
-    def mention(found: Contribution) -> Run:
-        return Run(
-            "its own finding" if found.name == name else network[found.name].label, found.name
-        )
+    mention = partial(_mention, network, name)
 
     def mentions(group: Sequence[Contribution]) -> Line:
         *first, last = [mention(found) for found in group[:MOST_NAMED]]

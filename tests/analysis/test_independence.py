@@ -122,7 +122,11 @@ def test_an_open_path_that_carries_nothing():
 
 
 def test_markov_blanket():
-    assert relations(asia(), "lung").blanket == ("smoke", "tub", "either")
+    assert relations(asia(), "lung").blanket == {
+        "smoke": "parent",
+        "tub": "co-parent",
+        "either": "child",
+    }
 
 
 def test_a_long_chain():

@@ -1,9 +1,14 @@
+from itertools import combinations
+
 import pytest
 
-from bayesgui.analysis.scenarios import compare
+from bayesgui.analysis.scenarios import compare, line_up
 from bayesgui.inference.engine import Engine
 from bayesgui.model.errors import UnknownName
 from bayesgui.model.findings import Do
+from bayesgui.model.network import Network
+from bayesgui.model.snapshot import Model
+from tests.networks import binary
 from tests.posteriors import asia
 
 SCENARIOS = {
@@ -35,3 +40,28 @@ def test_a_chosen_baseline():
 
 def test_no_scenarios():
     assert compare(Engine(asia()), {}).sheet() == [["Node", "State"]]
+
+
+def test_the_line_up_adds_only_what_is_not_saved():
+    ill = {"xray": "yes"}
+    assert list(line_up(Model(asia(), evidence=ill))) == ["No findings", "On the canvas"]
+    assert list(line_up(Model(asia(), evidence=ill, scenarios={"A": ill, "B": {}}))) == ["A", "B"]
+    taken = Model(asia(), scenarios={"No findings": ill})
+    assert list(line_up(taken)) == ["No findings 2", "No findings"]
+
+
+def test_the_largest_differences_come_first_and_findings_last():
+    found = compare(Engine(asia()), {"Anyone": {}, "Ill": {"xray": "yes"}}).largest_first()
+    names = [row.name for row in found.rows]
+    assert names[:4] + names[-2:] == ["either", "either", "lung", "lung", "xray", "xray"]
+
+
+def test_a_scenario_over_the_budget_leaves_the_others():
+    causes = [binary(f"C{index}", 0.5) for index in range(40)]
+    signs = [
+        binary(f"{a.name} {b.name}", [[0.9, 0.5], [0.5, 0.1]], [a, b])
+        for a, b in combinations(causes, 2)
+    ]
+    scenarios = {"All": {sign.name: "yes" for sign in signs}, "None": {}}
+    found = compare(Engine(Network([*causes, *signs])), scenarios, ["C0"])
+    assert found.sheet()[1] == pytest.approx(["C0", "yes", "too large", 0.5, None])

@@ -123,3 +123,8 @@ def test_cancelling():
 
     with pytest.raises(Cancelled):
         explain(asia(), "lung", {"xray": "yes"}, progress=cancel)
+
+
+def test_a_stronger_finding_that_pulls_the_other_way_is_named():
+    why = explain(asia(), "lung", {"xray": "yes", "dysp": "yes", "smoke": "no"})
+    assert "rose from 5.5% to 24.6% despite smoke, mostly because of xray." in why.text

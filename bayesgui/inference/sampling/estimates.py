@@ -25,6 +25,10 @@ TRACE_POINTS = 120
 class Unreliable(Error):
     """Sampling cannot give a number that deserves trust. The message says what to try."""
 
+    def __init__(self, message: str, *, more_may_help: bool = True) -> None:
+        super().__init__(message)
+        self.more_may_help = more_may_help
+
 
 class Reading(NamedTuple):
     """One node's estimated belief, and the standard error of each state."""

@@ -68,7 +68,8 @@ def gibbs(
         raise Unreliable(
             f"Gibbs sampling changes one node at a time, and zeros in the table of "
             f"{listed((sampler.network[name].label for name in trapping), 4)} can keep its chains "
-            f"from mixing. More samples would not help: {OTHERWISE}"
+            f"from mixing. More samples would not help: {OTHERWISE}",
+            more_may_help=False,
         )
     sites, downstream = _sites(sampler, chains), sampler.downstream
     starts = np.cumsum([0, *(len(step.node.states) for step in steps)])

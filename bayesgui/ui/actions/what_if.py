@@ -1,0 +1,131 @@
+"""Actions for scenarios, independence and sampling."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bayesgui.model.errors import Error
+from bayesgui.model.findings import Do
+from bayesgui.model.phrasing import counted, listed
+from bayesgui.ui.actions.records import Action, Entry, Feature, Menu, has_nodes
+from bayesgui.ui.file_dialogs import CSV_KIND, choose_to_save
+from bayesgui.ui.panels.requests import OnPage
+from bayesgui.ui.state import scenarios
+from bayesgui.ui.widgets.controls import literal
+from bayesgui.ui.widgets.dialogs import ask_values
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+
+def _show_page(title: str, window: "Window") -> None:
+    window.session.show_panel("What-if", OnPage(title))
+
+
+def _save_scenario(window: "Window") -> None:
+    model = window.session.model
+
+    def read(texts: list[str]) -> str:
+        if not (name := texts[0].strip()):
+            raise Error("A scenario needs a name.")
+        if name in model.scenarios:
+            raise Error(f"There is already a scenario called “{name}”.")
+        return name
+
+    explanation = "Keep the present findings with the model, to come back to and compare."
+    fields = [("Name", scenarios.next_name(model))]
+    if name := ask_values(window, "Save as scenario", explanation, fields, read):
+        scenarios.save(window.session, name)
+
+
+def _saved_scenarios(window: "Window") -> Iterator[Entry]:
+    def entry(name: str) -> Action:
+        return Action(
+            literal(name[:60]),
+            lambda w: scenarios.switch(w.session, name),
+            checked=lambda w: scenarios.active(w.session.model) == name,
+        )
+
+    yield from map(entry, window.session.model.scenarios)
+    if not window.session.model.scenarios:
+        yield Action("None saved yet", lambda _: None, enabled=lambda _: False)
+
+
+def _whole_number(text: str, what: str, least: int) -> int:
+    if not re.fullmatch(r"\d{1,18}|\d{1,3}([,. _]\d{3}){1,5}", text := text.strip()):
+        raise Error(f"{what} must be a whole number, such as 1000, not “{text}”.")
+    if (number := int(re.sub(r"\D", "", text))) < least:
+        raise Error(f"{what} must be at least {least}.")
+    return number
+
+
+def _simulate(window: "Window") -> None:
+    from bayesgui.analysis.cases import write_cases
+
+    session, network = window.session, window.session.model.network
+    evidence = session.live.evidence
+    forced = {name: found for name, found in evidence.items() if isinstance(found, Do)}
+    explanation = "Draw made-up cases from the model, and save them as a table. "
+    explanation += "The same seed gives the same cases."
+    if forced:
+        actions = listed(found.describe(network[name].label) for name, found in forced.items())
+        explanation += f"\n\nEvery case has {actions}."
+    if len(forced) < len(evidence):
+        explanation += "\n\nThe observations on the canvas are not applied."
+    sizes = {"Steps": "100", "Sequences": "1"} if network.is_temporal else {"Cases": "1,000"}
+    fields = {**sizes, "Seed": "1"}
+
+    def read(texts: list[str]) -> list[int]:
+        pairs = zip(fields, texts, strict=True)
+        return [_whole_number(text, what, int(what in sizes)) for what, text in pairs]
+
+    numbers = ask_values(window, "Simulate cases", explanation, list(fields.items()), read)
+    stem = f"{session.document.name.removesuffix('.bayesnet')} cases"
+    if not numbers or not (path := choose_to_save(window, "Save the cases", stem, [CSV_KIND])):
+        return
+    count, sequences = numbers[0], numbers[1] if network.is_temporal else 1
+    what = counted(count, "case")
+    if network.is_temporal:
+        what = f"{counted(sequences, 'sequence')} of {counted(count, 'step')}"
+    write = partial(
+        write_cases, network, path, count, numbers[-1], sequences=sequences, interventions=forced
+    )
+    # A job of its own, since the next export must not cancel this one.
+    session.new_job().start(
+        f"Simulating {what}",
+        lambda progress: write(progress=progress),
+        lambda _: session.tell(f"Saved {what} to {path.name}."),
+    )
+
+
+def _context(window: "Window") -> Iterator[Entry]:
+    network, count = window.session.model.network, len(window.session.selection.nodes)
+    if count in (1, 2) and not (network.is_temporal or network.is_decision):
+        text = "What is independent of this?" if count == 1 else "Are these independent?"
+        yield Action(text, partial(_show_page, "Independence"))
+
+
+FEATURE = Feature(
+    evidence=(
+        Action(
+            "Save as scenario…",
+            _save_scenario,
+            enabled=lambda w: scenarios.can_save(w.session.model),
+        ),
+        Menu("Switch to scenario", _saved_scenarios),
+        Action("Compare scenarios", partial(_show_page, "Scenarios")),
+        None,
+        Action("Independence and Markov blanket", partial(_show_page, "Independence")),
+        Action("Estimate by sampling", partial(_show_page, "Sampling")),
+    ),
+    data=(
+        Action(
+            "Simulate cases…",
+            _simulate,
+            enabled=lambda w: has_nodes(w) and not w.session.model.network.is_decision,
+            tip="Save made-up cases from this model as CSV",
+        ),
+    ),
+    context=_context,
+)

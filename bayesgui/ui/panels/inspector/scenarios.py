@@ -1,0 +1,89 @@
+"""Named sets of findings: saved, switched with a click, renamed and removed."""
+
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtWidgets import QMenu
+
+from bayesgui.model.edits import evidence
+from bayesgui.model.phrasing import listed
+from bayesgui.ui.panels.requests import OnPage
+from bayesgui.ui.panels.view import View
+from bayesgui.ui.state import scenarios
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.chips import Chips
+from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, heading, row, tooltip
+from bayesgui.ui.widgets.fields import finish_typing
+
+
+class SaveScenarioSection(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._link = button("Save as scenario", self._save, "link")
+        self.setLayout(row(self._link, STRETCH))
+        self.watch(session.document.changed)
+
+    def refresh(self) -> None:
+        model = self.session.model
+        self._link.setVisible(bool(model.evidence) and not model.network.is_temporal)
+        self._link.setEnabled(scenarios.can_save(model))
+
+    def _save(self) -> None:
+        finish_typing(self.window())
+        scenarios.save(self.session, scenarios.next_name(self.session.model))
+        if section := self.window().findChild(ScenariosSection):
+            section.chips.rename(section.chips.count() - 1)
+
+
+class ScenariosSection(View):
+    """It goes above the evidence, so that the list stays under the pointer as findings change."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._names: list[str] = []
+        self.chips = Chips("Scenarios", editable=True, most_rows=3)
+        self.chips.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        compare = button(
+            "Compare", lambda: session.show_panel("What-if", OnPage("Scenarios")), "link"
+        )
+        line = row(heading("Scenarios"), STRETCH, compare)
+        line.setContentsMargins(0, 3, 0, 0)
+        line.setAlignment(compare, Qt.AlignmentFlag.AlignBottom)
+        self._body = boxed(column(line, self.chips, spacing=4))
+        self.setLayout(column(self._body))
+        self.chips.chosen.connect(lambda at: scenarios.switch(session, self._names[at]))
+        self.chips.renamed.connect(self._rename)
+        self.chips.removed.connect(self._remove)
+        self.chips.customContextMenuRequested.connect(self._offer)
+        self.watch(session.document.changed)
+
+    def refresh(self) -> None:
+        model = self.session.model
+        self._names = names = list(model.scenarios)
+        self._body.setVisible(bool(names) and not model.network.is_temporal)
+        active = scenarios.active(model)
+        fills = ["accent_soft" if name == active else "" for name in names]
+        self.chips.show_items(names, fills, ticked=None if active is None else names.index(active))
+        for at, (name, found) in enumerate(model.scenarios.items()):
+            findings = (f.describe(model.network[n].label) for n, f in found.items())
+            self.chips.item(at).setToolTip(tooltip(f"{name}\n{listed(findings) or 'No findings'}"))
+
+    def _rename(self, at: int, new: str) -> None:
+        old = self._names[at]
+        self.session.edit(
+            f"Rename scenario “{old}”", lambda model: evidence.rename_scenario(model, old, new)
+        )
+
+    def _remove(self, at: int) -> None:
+        name = self._names[at]
+        self.session.edit(
+            f"Remove scenario “{name}”", lambda model: evidence.remove_scenario(model, name)
+        )
+
+    def _offer(self, point: QPoint) -> None:
+        if (at := self.chips.indexAt(point).row()) < 0:
+            return
+        menu, name = QMenu(self), self._names[at]
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Rename", lambda: self.chips.rename(at))
+        menu.addAction("Update to the present findings", lambda: scenarios.save(self.session, name))
+        menu.addAction("Remove", lambda: self._remove(at))
+        menu.popup(self.chips.viewport().mapToGlobal(point))

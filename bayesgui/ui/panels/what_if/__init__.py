@@ -1,0 +1,1 @@
+"""The What-if panel: scenarios side by side, independence and sampling."""

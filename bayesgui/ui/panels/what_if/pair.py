@@ -1,0 +1,111 @@
+"""Two nodes: the paths between them, and their joint beside the product of their beliefs."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+
+from bayesgui.analysis.independence import Factorisation, Separation, factorisation, separation
+from bayesgui.model.node import Node
+from bayesgui.ui.panels.view import View
+from bayesgui.ui.panels.what_if.page import blank
+from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.state.highlights import Highlight
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import ElidedLabel, boxed, column, label, row
+from bayesgui.ui.widgets.placeholder import Placeholder
+from bayesgui.ui.widgets.rows import Cell, Rows, RowsView
+
+
+class PairView(View):
+    """Its page sets `names`, and refreshes it."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self.names = "", ""
+        self._paths: Derived[Separation] = Derived(session, "Following paths", self._show_paths)
+        self._numbers: Derived[Factorisation] = Derived(session, "Comparing", self._show_numbers)
+        self.verdict, self.reason = label(wrap=True), label(wrap=True)
+        self.paths = RowsView("Paths")
+        self.paths.horizontalHeader().setStretchLastSection(True)
+        self.paths.horizontalHeader().hide()
+        self.paths.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.table, self.equality = RowsView("Joint and product"), ElidedLabel()
+        self.table.horizontalHeader().setStretchLastSection(True)
+        self.numbers = Placeholder(boxed(column(self.table, self.equality, spacing=6)))
+        layout = row(column(self.verdict, self.paths, self.reason, spacing=6), self.numbers)
+        layout.setSpacing(16)
+        layout.setStretch(0, 9)
+        layout.setStretch(1, 11)
+        self.setLayout(layout)
+        self.paths.selectionModel().currentRowChanged.connect(self._light)
+
+    def refresh(self) -> None:
+        model = self.session.model
+        if all(name in model.network for name in self.names):
+            inputs = (model.network, *self.names, model.evidence)
+            self._paths.need(inputs, partial(separation, *inputs))
+            self._numbers.need(inputs, partial(factorisation, *inputs))
+
+    def rest(self) -> None:
+        self._paths.forget()
+        self._numbers.forget()
+
+    def _show_paths(self) -> None:
+        found = self._paths.value
+        self.verdict.setText(found.sentence if found else str(self._paths.error or "…"))
+        lines = [
+            [
+                Cell("Open", ink="accent") if path.is_open else Cell("Blocked", ink="muted"),
+                Cell(path.text, tip=f"{path.text}\n{path.reason}"),
+            ]
+            for path in (found.paths if found else ())
+        ]
+        if found and found.has_more_paths:
+            lines.append(
+                [Cell(""), Cell("There are more paths, none of them shorter.", ink="muted")]
+            )
+        self.paths.show_rows(Rows.of(["Status", "Path"], lines))
+        self.paths.setColumnWidth(1, 1)  # it stretches from there, and never scrolls sideways
+        self.paths.selectRow(0)
+        self._light()
+
+    def _light(self) -> None:
+        paths, at = self._paths.value.paths if self._paths.value else (), self.paths.currentIndex()
+        if not 0 <= at.row() < len(paths):
+            self.reason.setText("")
+            self.session.highlights.set(self, None)
+            return
+        path, model = paths[at.row()], self.session.model
+        self.reason.setText(path.reason)
+        lit = Highlight(
+            frozenset(path.blockers),
+            frozenset(path.arcs),
+            frozenset(model.network.names - {*path.nodes, *model.evidence}),
+            tags=dict.fromkeys(path.blockers, "blocks this path"),
+        )
+        self.session.highlights.set(self, lit)
+
+    def _show_numbers(self) -> None:
+        found, model = self._numbers.value, self.session.model
+        if self._numbers.error:
+            self.numbers.say(str(self._numbers.error))
+            return
+        self.numbers.show_content()
+        self.equality.setText(found.sentence if found else "…")
+        if found is None:
+            blank(self.table, 0)
+            return
+        first, second = (model.network[name] for name in self.names)
+        given = " | C" if model.evidence.keys() - set(self.names) else ""
+        self.table.show_rows(_rows(first, second, given, found))
+
+
+def _rows(first: Node, second: Node, given: str, found: Factorisation) -> Rows:
+    def cells(at: int) -> list[str]:
+        a, b = divmod(at, len(second.states))
+        gap = f"{found.difference[a, b]:+.3g}".replace("-", "−") if not found.equal else "0"
+        joint, product = f"{found.joint[a, b]:.4g}", f"{found.product[a, b]:.4g}"
+        return [first.states[a], second.states[b], joint, product, gap]
+
+    headings = ["A", "B", f"P(A, B{given})", f"P(A{given}) P(B{given})", "Difference"]
+    return Rows(headings, found.joint.size, cells, (2, 3, 4))

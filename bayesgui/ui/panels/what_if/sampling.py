@@ -1,0 +1,156 @@
+"""A sampled belief closing in on the exact one."""
+
+from functools import partial
+
+import numpy as np
+from PySide6.QtWidgets import QAbstractSpinBox, QHeaderView, QSpinBox
+
+from bayesgui.analysis.convergence import Convergence, convergence
+from bayesgui.inference.sampling.estimates import METHODS, Unreliable
+from bayesgui.model.phrasing import from_log
+from bayesgui.ui.panels.what_if.page import Page, blank
+from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.state.jobs import Stopped
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, label, named, row
+from bayesgui.ui.widgets.messages import Offer
+from bayesgui.ui.widgets.picker import Picker
+from bayesgui.ui.widgets.plot import Chart, Plot, Series
+from bayesgui.ui.widgets.rows import Rows, RowsView
+
+MOST_SAMPLES = 10**9
+ERROR_BARS = 13
+SPAN = 300
+"""The plot ends with this many times the samples that it starts with."""
+
+
+class SamplingPage(Page):
+    purpose = "This page estimates a belief from random samples, beside its exact value."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._run: Derived[Convergence] = Derived(session, "Sampling", self._show)
+        self.node, self.method = Picker("Node", 12), Picker("Method", 18)
+        self.method.offer({key: name[0].upper() + name[1:] for key, name in METHODS.items()})
+        self.method.setCurrentIndex(list(METHODS).index("weighting"))
+        self.samples = _number("Samples", 1, MOST_SAMPLES, 10_000)
+        self.samples.setStepType(QAbstractSpinBox.StepType.AdaptiveDecimalStepType)
+        self.seed = _number("Seed", 0, 999_999, 1)
+        self.cancel = button("Cancel", self._run.job.stop)
+        self._again = button("Draw again", self.seed.stepUp, tip="With the next seed")
+        self.plot, self.table = Plot("The estimate as samples come in"), RowsView("Estimates")
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.summary = label(look="muted", wrap=True)
+        side = boxed(column(self.table, self.summary, spacing=6))
+        side.setFixedWidth(340)
+        numbers = row(label("Samples"), self.samples, label("Seed"), self.seed)
+        tools = row(self.node, self.method, numbers, self._again, self.cancel, STRETCH)
+        self.lay_out(tools, boxed(row(self.plot, side, spacing=12)))
+        self.node.picked.connect(session.go_to)
+        self.table.selectionModel().currentRowChanged.connect(self._draw)
+        self.follow(self.node)
+        self.watch(session.document.changed, session.selection.changed, self.method.picked)
+        self.watch(self.samples.valueChanged, self.seed.valueChanged)
+
+    def refresh(self) -> None:
+        if not self.applies():
+            return
+        model, selected = self.session.model, self.session.selection.node
+        free = (name for name in model.network.names if name not in model.evidence)
+        first = None if self.node.value in model.network else next(free, None)
+        self.node.offer(self.labels(), selected.name if selected else first)
+        name, method = self.node.value, self.method.value
+        assert name and method
+        inputs = (model.network, name, model.evidence, method)
+        numbers = self.samples.value(), self.seed.value()
+        self._run.need((*inputs, numbers), partial(convergence, *inputs, *numbers))
+
+    def rest(self) -> None:
+        self._run.rest()
+
+    def _show(self) -> None:
+        found, error = self._run.value, self._run.error
+        self.cancel.setEnabled(not (found or error))
+        if error:
+            self.result.say(str(error), *self._ways_on())
+            return
+        self.result.show_content()
+        if found is None:
+            blank(self.table, 1)
+            self.summary.setText(f"Drawing {self.samples.value():,} samples…")
+        else:
+            self.table.show_rows(self._rows(found))
+            self.summary.setText(_summary(found, bool(self.session.model.evidence)))
+            if not self.table.currentIndex().isValid():
+                self.table.selectRow(0)
+        self._draw()
+
+    def _rows(self, found: Convergence) -> Rows:
+        states = self.session.model.network[self.node.value or ""].states
+        lines = zip(states, found.texts, found.exact_texts, strict=True)
+        return Rows.of(["State", "Estimate", "Exact"], list(lines), (1, 2))
+
+    def _draw(self) -> None:
+        found, state = self._run.value, max(0, self.table.currentIndex().row())
+        if found is None:
+            old = self.plot.chart
+            self.plot.show_chart(Chart((), old.x_label, "", (), None, old.y_range, old.log_x))
+            return
+        node = self.session.model.network[self.node.value or ""]
+        self.plot.show_chart(_chart(found, state, f"{node.label} = {node.states[state]}"))
+
+    def _ways_on(self) -> list[Offer]:
+        error, method = self._run.error, self.method.value
+        offers = self.retry(self._run)
+        if isinstance(error, Stopped):
+            return offers
+        better = "guided" if method == "weighting" else "weighting"
+        if method == "prior" or (isinstance(error, Unreliable) and method != "guided"):
+            offers.append((f"Use {METHODS[better]}", partial(self._use, better)))
+        more = 10 * max(100, self.samples.value())
+        if isinstance(error, Unreliable) and error.more_may_help and more <= MOST_SAMPLES:
+            offers.append((f"Draw {more:,} samples", partial(self.samples.setValue, more)))
+        return offers
+
+    def _use(self, method: str) -> None:
+        self.method.setCurrentIndex(list(METHODS).index(method))
+        self.refresh()
+
+
+def _number(name: str, least: int, most: int, value: int) -> QSpinBox:
+    box = named(QSpinBox(minimum=least, maximum=most, value=value), name)
+    box.setKeyboardTracking(False)
+    box.setGroupSeparatorShown(True)
+    return box
+
+
+def _summary(found: Convergence, has_evidence: bool) -> str:
+    estimate = found.estimate
+    text = (
+        f"{estimate.samples:,} samples, worth {estimate.effective_samples:,.0f} independent ones."
+    )
+    if has_evidence and estimate.log_probability is not None:
+        text += " " + f"P(evidence) ≈ {from_log(estimate.log_probability)}.".replace(
+            " ", "\N{NO-BREAK SPACE}"
+        )
+    text += " The ± and the error bars are 95% intervals."
+    return text + " The network is too large for an exact value." * (found.exact is None)
+
+
+def _chart(found: Convergence, state: int, subject: str) -> Chart:
+    # The first few samples are so far off that they would flatten the rest of the line.
+    shown = slice(np.searchsorted(found.samples, found.samples[-1] / SPAN), None)
+    drawn = found.samples[shown]
+    belief, low, high = (
+        100 * each[shown, state] for each in (found.beliefs, found.low, found.high)
+    )
+    barred = np.unique(np.linspace(0, len(drawn) - 1, ERROR_BARS).round().astype(int))
+    series = [Series([drawn[at]] * 2, [low[at], high[at]], "arc") for at in barred]
+    series.append(Series(drawn, belief, name=f"Estimate of {subject}"))
+    bottom, top = low.min(), high.max()
+    if found.exact is not None:
+        exact = 100 * found.exact[state]
+        series.append(Series(drawn[[0, -1]], [exact] * 2, "evidence", "Exact", dashed=True))
+        bottom, top = min(bottom, exact), max(top, exact)
+    span = (bottom, top) if top > bottom else (0, 100)
+    return Chart(series, "Samples", "Probability, %", y_range=span, log_x=True)
