@@ -5,7 +5,7 @@ from itertools import islice
 import click
 
 from bayesgui.analysis.decisions.information import Prospects, value_of_information
-from bayesgui.analysis.decisions.policy import Policy, Row
+from bayesgui.analysis.decisions.policy import Policy
 from bayesgui.analysis.decisions.solution import decide
 from bayesgui.analysis.decisions.working import decision_working
 from bayesgui.analysis.sensitivity.flips import Flip, flips
@@ -115,17 +115,10 @@ def _print_policy(policy: Policy) -> None:
     for row in rows:
         values = [number(row.values[option]) if row.possible else "" for option in options]
         chance = percent(row.probability) if row.possible else ""
-        table.append([*row.situation.values(), chance, *values, _verdict(row)])
+        table.append([*row.situation.values(), chance, *values, row.verdict])
     shared.print_table([["", *cells] for cells in table], range(len(given) + 1, len(table[0])))
     if hidden:
         click.echo(f"  and {counted(hidden, 'more row')}; --json lists them all")
-
-
-def _verdict(row: Row) -> str:
-    if not row.possible:
-        return "(cannot arise)"
-    tie = " (tie)" if len(row.best) > 1 else ""
-    return f"{' or '.join(row.best)}{tie}{'' if row.probability else ' (not reached)'}"
 
 
 def _print_prospects(prospects: Prospects) -> None:
@@ -149,8 +142,7 @@ def _print_flips(decision: str, found: list[Flip]) -> None:
     for flip in found[:MOST_ROWS]:
         situation = ", ".join(f"{name} = {state}" for name, state in flip.situation.items())
         change = f"{flip.before} → {flip.after}{f' if {situation}' if situation else ''}"
-        threshold = f"{'above' if flip.rising else 'below'} {number(flip.threshold)}"
-        table.append(["", flip.label, number(flip.value), threshold, change])
+        table.append(["", flip.label, number(flip.value), flip.limit, change])
     shared.print_table(table, right=[2])
     if len(found) > MOST_ROWS:
         click.echo(f"  and {len(found) - MOST_ROWS:,} more; --json lists them all")

@@ -27,7 +27,7 @@ def answer(run, *arguments):
         (["forecast", "-e", "Umbrella=leave"], 70),
         (["airport"], -103.528),
         (["airport", "-e", "Traffic=jam"], -128.8),
-        (["airport", "-e", "Leave!=2 hours before"], -121.24),
+        (["airport", "-e", "Leave!=2 h early"], -121.24),
     ],
 )
 def test_the_examples(run, arguments, expected):

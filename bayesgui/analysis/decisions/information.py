@@ -64,9 +64,11 @@ def value_of_information(
         if name in setting.certain:
             reasons[name] = "Its state is already known."
         elif when > latest:
-            reasons[name] = f"It is a consequence of {cause}, so it cannot be seen in time."
+            label = setting.labels([decisions[when - 1]])
+            reasons[name] = f"It is a consequence of {label}, so it cannot be seen in time."
         elif known.get(name, len(decisions)) <= when:
-            reasons[name] = f"It will be known anyway when {decisions[when]} is decided."
+            label = setting.network[decisions[when]].label
+            reasons[name] = f"It will be known anyway when {label} is decided."
         else:
             times[name] = when
     gains = {}
@@ -130,7 +132,9 @@ def mutual_information(
     engine, states = Engine(plain), network[target].states
     seen = {n for n, f in findings.items() if np.count_nonzero(f.weights(network[n])) == 1}
     if target in seen:
-        raise Unsupported(f"{target} is already known. Retract it, or pick another target.")
+        raise Unsupported(
+            f"{network[target].label} is already known. Retract it, or pick another target."
+        )
     seen.add(target)
     names = [node.name for node in network if node.kind == Kind.CHANCE and node.name not in seen]
     beliefs = engine.beliefs(findings, part(progress, 0, len(states) + 1))

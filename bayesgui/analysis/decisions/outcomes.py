@@ -21,6 +21,12 @@ JOINT_CELLS = 2**16
 """Past this, the joint belief in all that the utilities depend on is not built."""
 
 
+class Band(NamedTuple):
+    low: float
+    high: float
+    probability: float
+
+
 class Outcomes(NamedTuple):
     totals: Floats
     """Every total utility that can occur, in rising order."""
@@ -32,6 +38,21 @@ class Outcomes(NamedTuple):
     def cumulative(self) -> Floats:
         """The probability of at most each total."""
         return self.probabilities.cumsum().clip(0, 1)
+
+    def in_ranges(self, most: int) -> list[Band]:
+        """Each total alone or, if there are more than `most`, gathered in ranges of equal width."""
+        totals, starts = self.totals, np.arange(len(self.totals))
+        if len(totals) > most:
+            edges = np.linspace(totals[0], totals[-1], most, endpoint=False)
+            starts = np.unique(totals.searchsorted(edges))
+        ends = np.append(starts[1:], len(totals)) - 1
+        shares = np.add.reduceat(self.probabilities, starts)
+        return list(map(Band, totals[starts].tolist(), totals[ends].tolist(), shares.tolist()))
+
+    def staircase(self, most: int) -> tuple[Floats, Floats]:
+        """The corners of the cumulative distribution, in at most that many steps."""
+        _, highs, shares = np.array(self.in_ranges(most)).T
+        return highs.repeat(2), np.append(0, shares.cumsum().clip(0, 1).repeat(2)[:-1])
 
 
 def outcomes_by_option(

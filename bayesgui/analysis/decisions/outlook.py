@@ -18,7 +18,6 @@ from bayesgui.model.definition import Kind
 from bayesgui.model.errors import Error
 from bayesgui.model.findings import EvidenceLike
 from bayesgui.model.network import Network
-from bayesgui.model.phrasing import listed
 from bayesgui.model.progress import Progress, part, silent
 
 
@@ -111,7 +110,8 @@ def _options(solution: Solution, name: str, values: Floats, rounding: Floats) ->
     )
     remark = "Each number is the expected utility of committing to that option now."
     if not any(best):
-        remark += f" It is better to wait for {listed(solution.given(name))}, and choose then."
+        news = solution.setting.labels(solution.given(name))
+        remark += f" It is better to wait for {news}, and choose then."
     return Options(
         {states[option]: float(values[option]) for option in np.flatnonzero(offered)},
         tuple(states[option] for option in np.flatnonzero(best)),
@@ -138,7 +138,8 @@ def _reconsidered(solution: Solution, name: str, progress: Progress) -> Options:
         try:
             return option_values(decide(setting.network, others, progress), [name], progress)[name]
         except PrematureFinding as error:
-            remark += f" The others cannot be compared, since {error.node} has been seen."
+            seen = setting.network[error.node].label
+            remark += f" The others cannot be compared, since {seen} has been seen."
         except UnorderedDecisions:
             remark += " The others cannot be compared until the decisions have an order."
     return Options({states[setting.certain[name]]: solution.expected_utility}, (), remark)

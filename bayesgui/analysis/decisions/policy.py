@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from bayesgui.model.arrays import Floats
+from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.node import Node
 
 Flags = NDArray[np.bool_]
@@ -26,6 +26,13 @@ class Row(NamedTuple):
     """Of meeting the situation under the best policy. 0 marks it as unreachable."""
     possible: bool
     """Whether any choice at all could lead to it."""
+
+    @property
+    def verdict(self) -> str:
+        if not self.possible:
+            return "(cannot arise)"
+        tie = " (tie)" if len(self.best) > 1 else ""
+        return f"{' or '.join(self.best)}{tie}{'' if self.probability else ' (not reached)'}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,6 +68,17 @@ class Policy:
 
     def __iter__(self) -> Iterator[Row]:
         return (self[index] for index in range(len(self)))
+
+    @property
+    def usual_choice(self) -> tuple[str, ...]:
+        """The options that are best in every situation that is reached, if there are any."""
+        always = self.best[self.probabilities > 0].all(axis=0)
+        return tuple(self.decision.states[option] for option in np.flatnonzero(always))
+
+    def reached_first(self) -> Ints:
+        """The indices of the rows that are reached, then of those that could be, then the rest."""
+        remoteness = (self.probabilities == 0).astype(np.int8) + ~self.possible
+        return np.argsort(remoteness, axis=None, kind="stable")
 
     def __repr__(self) -> str:
         return f"<Policy for {self.decision.name} given {[node.name for node in self.given]}>"

@@ -14,8 +14,9 @@ from bayesgui.model.phrasing import listed
 class UnorderedDecisions(Error):
     """The result depends on an order that the diagram leaves open. `arcs` would settle it."""
 
-    def __init__(self, first: str, second: str, arcs: Sequence[Arc]) -> None:
-        offer = listed(f"{arc.parent} → {arc.child}" for arc in arcs)
+    def __init__(self, network: Network, first: str, second: str, arcs: Sequence[Arc]) -> None:
+        offer = listed(f"{network[arc.parent].label} → {network[arc.child].label}" for arc in arcs)
+        first, second = network[first].label, network[second].label
         super().__init__(
             f"No path of arcs says whether {first} or {second} is decided first, and the later "
             f"one would know more. Add {offer}, or arcs for another order."
@@ -74,7 +75,7 @@ def check_order(setting: Setting) -> None:
         )
         for other, unseen in rivals.items():
             if not unseen.isdisjoint(useful):
-                raise UnorderedDecisions(decision, other, arcs)
+                raise UnorderedDecisions(network, decision, other, arcs)
 
 
 def _seen_by(network: Network, names: list[str]) -> set[str]:

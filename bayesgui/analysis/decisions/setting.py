@@ -11,6 +11,7 @@ from bayesgui.model.errors import Error, ImpossibleEvidence, InvalidModel, Unsup
 from bayesgui.model.findings import Do, EvidenceLike, Finding, as_evidence
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
+from bayesgui.model.phrasing import listed
 
 
 class NoUtility(Error):
@@ -25,13 +26,14 @@ class NoUtility(Error):
 class PrematureFinding(Error):
     """A consequence was observed before the decision that it follows from."""
 
-    def __init__(self, node: str, decision: str) -> None:
+    def __init__(self, node: Node, decision: Node) -> None:
+        seen, cause = node.label, decision.label
         super().__init__(
-            f"{node} is a consequence of {decision}, which is not yet decided, so it cannot have "
-            f"been observed. Choose an option of {decision}, or retract the finding on {node}."
+            f"{seen} is a consequence of {cause}, which is not yet decided, so it cannot have "
+            f"been observed. Choose an option of {cause}, or retract the finding on {seen}."
         )
-        self.node = node
-        self.decision = decision
+        self.node = node.name
+        self.decision = decision.name
 
 
 class Setting:
@@ -85,7 +87,7 @@ class Setting:
     def check_findings(self) -> None:
         for name in self.evidence:
             if name in self.follows:
-                raise PrematureFinding(name, self.follows[name])
+                raise PrematureFinding(self.network[name], self.network[self.follows[name]])
 
     def check_utilities(self) -> None:
         if not self.utilities:
@@ -95,6 +97,10 @@ class Setting:
             total += abs(node.weight) * float(np.abs(node.table).max())
             if total > 1e290:
                 raise InvalidModel(f"The utilities of {node.name} are too large: over 10²⁹⁰.")
+
+    def labels(self, names: Iterable[str]) -> str:
+        """As in “Test and Reading”."""
+        return listed(self.network[name].label for name in names)
 
     def open_decision(self, name: str | None) -> str:
         """That decision, or by default the next one to make. It must be open."""

@@ -8,8 +8,8 @@ from bayesgui.analysis.decisions.solution import Solution
 from bayesgui.analysis.working.page import (
     Block,
     Equation,
+    Fold,
     Grid,
-    Heading,
     Line,
     Page,
     Paragraph,
@@ -33,27 +33,35 @@ def decision_working(
     solution: Solution, decision: str | None = None, progress: Progress = silent
 ) -> Page:
     """For an open decision, by default the next. With none open, for what is expected as it is."""
-    setting = solution.setting
-    findings = listed(finding.describe(name) for name, finding in setting.findings.items())
-    opening = "An expected utility is the sum, over what can happen, of probability × utility."
-    opening += f" All probabilities are given {findings}." if findings else ""
+    setting, network = solution.setting, solution.setting.network
+    findings = listed(found.describe(network[n].label) for n, found in setting.findings.items())
+    method = "An expected utility is the sum, over what can happen, of probability × utility."
+    method += f" All probabilities are given {findings}." if findings else ""
     if decision is None and not setting.open:
-        return Page("Expected utility", [Paragraph(opening), *_sum(solution, "EU", progress)])
+        return Page("Expected utility", [Paragraph(method), *_sum(solution, "EU", progress)])
     name = setting.open_decision(decision)
+    label = network[name].label
     if others := [other for other in setting.open if other != name]:
-        opening += f" For each option, the best policy is followed for {listed(others)}."
-    blocks: list[Block] = [Paragraph(opening)]
-    for option, committed, report in solution.by_option(name, part(progress, 0, 2)):
-        left: Line = ["EU(", Run(f"{name} = {option}", name), ")"]
-        blocks += [Heading(f"{name} = {option}"), *_sum(committed, left, report)]
-    options = option_values(solution, [name], part(progress, 1, 2))[name]
+        method += f" For each option, the best policy is followed for {setting.labels(others)}."
+    options = option_values(solution, [name], part(progress, 0, 3))[name]
     if options.best:
         verdict = listed(options.best) + (" tie" if len(options.best) > 1 else " is best")
     else:
-        verdict = f"It is best to wait for {listed(solution.given(name))}, and choose then"
-    closing = f", with an expected utility of {number(solution.expected_utility)}."
-    blocks += [Heading("Result"), Paragraph([Run(verdict, name, strong=True), closing])]
-    return Page(f"Expected utility of each option of {name}", blocks)
+        verdict = f"It is best to wait for {setting.labels(solution.given(name))}, and choose then"
+    result = f", with an expected utility of {number(solution.expected_utility)}. "
+    blocks: list[Block] = [Paragraph([Run(verdict, name, strong=True), result, method])]
+    folds: list[Block] = []
+
+    def add(case: str, left: Line, solved: Solution, progress: Progress) -> None:
+        grid, total = _sum(solved, ["EU(", left, ")"], progress)
+        blocks.append(total)
+        folds.append(Fold(f"The terms for {case}", [grid]))
+
+    for option, committed, report in solution.by_option(name, part(progress, 1, 3)):
+        add(option, Run(f"{label} = {option}", name), committed, report)
+    if not options.best:
+        add("the best policy", "best policy", solution, part(progress, 2, 3))
+    return Page(f"Expected utility of each option of {label}", blocks + folds)
 
 
 def _sum(solution: Solution, left: Line, progress: Progress) -> list[Block]:
@@ -68,12 +76,12 @@ def _sum(solution: Solution, left: Line, progress: Progress) -> list[Block]:
             weight = "" if node.weight == 1 else f"{_signed(node.weight)} × "
             product = number(probability * node.weight * value)
             shown = number(probability), f"{weight}{_signed(value)}" if weight else number(value)
-            rows.append([Run(node.name, node.name), outcome, *shown, product])
+            rows.append([Run(node.label, node.name), outcome, *shown, product])
             terms.append(f"{shown[0]} × {weight}{_signed(value)}")
     header = ["Utility node", "Outcome", "Probability", "Utility", "Product"]
     written = " + ".join(terms) if len(terms) <= MOST_TERMS else "the sum of the products"
     total = Run(number(solution.expected_utility), strong=True)
-    return [Grid(header, rows, numeric=(2, 3, 4)), Equation(left, [written, total])]
+    return [Grid(header, rows, numeric=(2, 3, 4)), Equation(left, [[written, " = ", total]])]
 
 
 def _cases(network: Network, node: Node, family: Floats) -> list[tuple[Line, float, float]]:
@@ -84,7 +92,7 @@ def _cases(network: Network, node: Node, family: Floats) -> list[tuple[Line, flo
     cases: list[tuple[Line, float, float]] = []
     for cell in np.sort(cells[:MOST_ROWS]):
         states = zip(node.parents, np.unravel_index(cell, node.table.shape), strict=True)
-        runs = [Run(f"{name} = {network[name].states[state]}", name) for name, state in states]
+        runs = [Run(f"{network[n].label} = {network[n].states[state]}", n) for n, state in states]
         cases.append((joined(", ", runs) or "always", float(weights[cell]), float(values[cell])))
     if len(rest := cells[MOST_ROWS:]):
         share = float(weights[rest].sum())

@@ -45,13 +45,16 @@ def curve(
     decision: str | None = None,
     through: Sequence[float] = (),
 ) -> Curve:
-    """`decision` is the next one by default. `through` adds values, such as thresholds."""
+    """`through` adds values, such as thresholds.
+
+    Without a `decision`, the options are those of the next one, and `kept` holds every policy.
+    """
     unfolded, sheets = unfold(Setting(network, evidence))
     sheet = sheet_of(sheets, entry)
     cell = sheet.cell(entry)
     value = float(sheet.table.flat[cell])
     values = _range(sheet, [value, *through])
-    about = sheet.label(cell), describe(target), value, values
+    about = sheet.label(cell), describe(network, target), value, values
     solving, sweeping = part(progress, 0, 2), part(progress, 1, 2)
     if target is None:
         solution = decide(unfolded, evidence, solving)
@@ -96,6 +99,7 @@ def _utilities(
         return line({}, progress), {}, None
     name = setting.open_decision(decision)
     states, on_offer = setting.network[name].states, np.flatnonzero(setting.open[name])
-    masks = [{}, {name: solution.kept(name)}, *({name: np.eye(len(states))[i]} for i in on_offer)]
+    held = {each: solution.kept(each) for each in ([decision] if decision else setting.open)}
+    masks = [{}, held, *({name: np.eye(len(states))[i]} for i in on_offer)]
     best, kept, *lines = (line(mask, part(progress, i, len(masks))) for i, mask in enumerate(masks))
     return best, {states[i]: found for i, found in zip(on_offer, lines, strict=True)}, kept

@@ -10,13 +10,16 @@ from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.building import chance
 from bayesgui.model.definition import Kind
+from bayesgui.model.edits.formulas import formula_of
 from bayesgui.model.errors import Unsupported
 from bayesgui.model.findings import Do
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
 from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.phrasing import fresh_name
-from bayesgui.model.tables import Numbers
+
+BRIEF = 24
+"""Past this many characters, a symbol gives the parents' states without their names."""
 
 
 class Entry(NamedTuple):
@@ -29,6 +32,39 @@ class Entry(NamedTuple):
     row: tuple[int, ...]
     state: int | None
     part: int | None = None
+
+
+def describe_entry(network: Network, entry: Entry) -> str:
+    """The number in plain words."""
+    node, row = network[entry.node], _given(network, entry)
+    source = " (from a formula)" if formula_of(node.definition) else ""
+    if entry.state is None:
+        return f"Utility {node.label}{f' when {row}' if row else ''}{source}"
+    event = f"{node.label} = {node.states[entry.state]}"
+    if entry.part is None:
+        return f"Chance of {event}{f' when {row}' if row else ''}{source}"
+    return f"Chance of {event} from {f'{row} alone' if row else 'other causes (the leak)'}"
+
+
+def entry_symbol(network: Network, entry: Entry) -> str:
+    """Short enough for a list, as in “P(Wet = yes | Rain = no)”."""
+    node, row = network[entry.node], _given(network, entry)
+    if len(row) > BRIEF and len(entry.row) > 1:
+        row = _given(network, entry, "{state}")
+    if entry.state is None:
+        return f"{node.label}({row})" if row else node.label
+    if entry.part is not None:
+        row = f"only {row}" if row else "the leak"
+    return f"P({node.label} = {node.states[entry.state]}{f' | {row}' if row else ''})"
+
+
+def _given(network: Network, entry: Entry, pattern: str = "{label} = {state}") -> str:
+    names = network[entry.node].parents
+    names = names if entry.part is None else names[entry.part : entry.part + 1]
+    return ", ".join(
+        pattern.format(label=network[name].label, state=network[name].states[state])
+        for name, state in zip(names, entry.row, strict=True)
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +80,6 @@ class Sheet:
     @property
     def is_utility(self) -> bool:
         return self.node.kind == Kind.UTILITY
-
-    @property
-    def formula(self) -> str:
-        definition = self.node.definition
-        return definition.formula if isinstance(definition, Numbers) else ""
 
     @cached_property
     def rows(self) -> Floats:
@@ -73,7 +104,7 @@ class Sheet:
                 free[definition.off[self.part]] = False
         if states in (1, 2):
             free[:, mirror] = False
-        if self.formula and states:
+        if formula_of(definition) and states:
             free[self.rows.max(axis=1) == 1] = False  # a definition, which cannot be wrong
         return np.flatnonzero(free)
 
@@ -91,17 +122,7 @@ class Sheet:
             raise Unsupported(f"The table of {entry.node} has no such cell.") from None
 
     def label(self, cell: int) -> str:
-        """The number in plain words."""
-        node, entry = self.node, self.entry(cell)
-        links = node.links if self.part is None else node.links[self.part : self.part + 1]
-        row = self.network.describe_row(links, entry.row)
-        source = " (from a formula)" if self.formula else ""
-        if entry.state is None:
-            return f"Utility {node.name}{f' when {row}' if row else ''}{source}"
-        event = f"{node.name} = {node.states[entry.state]}"
-        if self.part is None:
-            return f"Chance of {event}{f' when {row}' if row else ''}{source}"
-        return f"Chance of {event} from {f'{row} alone' if row else 'other causes (the leak)'}"
+        return describe_entry(self.network, self.entry(cell))
 
     def variants(self, cells: Ints, values: Floats) -> Floats:
         """A table for each cell and value. The other probabilities of a row keep their ratios."""

@@ -11,6 +11,7 @@ from bayesgui.analysis.decisions.solution import Solution, decide
 from bayesgui.analysis.sensitivity.entries import Entry, Sheet, unfold
 from bayesgui.analysis.sensitivity.envelope import Crossing, crossings
 from bayesgui.analysis.sensitivity.sweeps import utility_sweeps
+from bayesgui.analysis.working.page import number
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.findings import EvidenceLike
 from bayesgui.model.network import Network
@@ -35,6 +36,10 @@ class Flip(NamedTuple):
     """Empty unless something that matters is still to be seen before deciding."""
     before: str
     after: str
+
+    @property
+    def limit(self) -> str:
+        return f"{'above' if self.rising else 'below'} {number(self.threshold)}"
 
 
 def flips(

@@ -101,7 +101,7 @@ def belief_sweeps(
     weights = evidence[name].weights(node) if name in evidence else np.ones(len(node.states))
     if np.count_nonzero(weights) == 1 or not weights[index]:
         raise Unsupported(
-            f"Whether {name} = {state} is already known, so no number can change its belief."
+            f"Whether {node.label} = {state} is already known, so no number can change its belief."
         )
     used = set(relevant_nodes(network, [name], evidence))
     sheets = [sheet for sheet in sheets if sheet.holder in used]

@@ -89,8 +89,14 @@ def tornado(
         network[target[0]].index(target[1])
         plain, findings = as_plain(unfolded, evidence, solving)
         sweeps = belief_sweeps(plain, sheets, findings, target, sweeping)
-    return Tornado(sweeps, f"{describe(target)} if this number were wrong", spread, relative)
+    return Tornado(
+        sweeps, f"{describe(network, target)} if this number were wrong", spread, relative
+    )
 
 
-def describe(target: Target) -> str:
-    return "Expected utility" if target is None else f"Belief in {target[0]} = {target[1]}"
+def describe(network: Network, target: Target) -> str:
+    return (
+        "Expected utility"
+        if target is None
+        else f"Belief in {network[target[0]].label} = {target[1]}"
+    )

@@ -120,3 +120,19 @@ def test_working_gathers_the_rows_of_a_large_table():
         "2 × 29.5",
         "35.4",
     ]
+
+
+def test_many_outcomes_are_gathered_in_ranges():
+    many = chance("A", map(str, range(100)), np.full(100, 0.01))
+    found = outcomes(decide(Network([many, utility("U", range(100), [many])])))
+    quarters = [(low, low + 24, 0.25) for low in (0, 25, 50, 75)]
+    assert np.allclose(found.in_ranges(4), quarters)
+    assert len(found.in_ranges(100)) == 100
+    assert np.allclose(found.staircase(2), [[49, 49, 99, 99], [0, 0.5, 0.5, 1]])
+
+
+def test_the_working_adds_up_the_policy_when_waiting_is_best():
+    solution = decide(umbrella())
+    lines = to_text(decision_working(solution)).splitlines()
+    (line,) = (line for line in lines if "EU(best policy)" in line)
+    assert line.endswith(f"= {solution.expected_utility:g}")

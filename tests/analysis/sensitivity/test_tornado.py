@@ -154,7 +154,7 @@ def test_a_curve_has_a_gap_where_the_evidence_is_impossible(target):
 
 @pytest.mark.parametrize("entry", [Entry("Oil", (), 0), Entry("Payoff", (0, 2), None)])
 def test_the_curve_of_each_option_makes_later_decisions_anew(entry):
-    found = curve(wildcatter(), entry, through=[0.123])
+    found = curve(wildcatter(), entry, decision="Test", through=[0.123])
     assert 0.123 in found.values
     for index in range(0, len(found.values), 20):
         changed = with_number(wildcatter(), entry, found.values[index])
@@ -162,6 +162,13 @@ def test_the_curve_of_each_option_makes_later_decisions_anew(entry):
         assert {o: line[index] for o, line in found.options.items()} == pytest.approx(values)
         assert found.results[index] == pytest.approx(max(values.values()))
         assert found.kept[index] == pytest.approx(values["yes"])
+
+
+def test_the_curve_of_the_kept_policy_passes_through_the_ends_of_each_bar():
+    for bar in list(tornado(wildcatter(), spread=0.25))[:8]:
+        found = curve(wildcatter(), bar.entry, through=[bar.low, bar.high])
+        ends = np.interp([bar.low, bar.high], found.values, found.kept)
+        assert ends == pytest.approx([bar.at_low, bar.at_high]), bar.label
 
 
 def test_time_arcs_point_to_unrolling():

@@ -1,0 +1,88 @@
+"""Actions for decisions and sensitivity."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bayesgui.model.definition import Kind
+from bayesgui.model.edits.nodes import set_details
+from bayesgui.model.typing_numbers import parse_number, write_number
+from bayesgui.ui.actions.records import Action, Entry, Feature, Test, has_nodes
+from bayesgui.ui.panels.requests import OnPage
+from bayesgui.ui.panels.subject import UTILITY, About
+from bayesgui.ui.widgets.dialogs import ask_values
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+
+def _selected(kind: Kind) -> Test:
+    return lambda window: (node := window.session.selection.node) and node.kind == kind
+
+
+def _has_decisions(window: "Window") -> bool:
+    return window.session.model.network.is_decision
+
+
+def _show(panel: str, page: str, window: "Window", state: str | None = None) -> None:
+    """A selected chance node becomes the target; a decision or utility, the expected utility."""
+    node = window.session.selection.node
+    about = node and About(node.name if node.kind == Kind.CHANCE else UTILITY, state)
+    window.session.show_panel(panel, OnPage(page, about))
+
+
+def _ask_weight(window: "Window") -> None:
+    node = window.session.selection.node
+    assert node
+    weight = ask_values(
+        window,
+        "Weight",
+        f"The total utility is a weighted sum. Each number of {node.label} is multiplied by this.",
+        [("Weight", write_number(node.weight))],
+        lambda texts: parse_number(texts[0], signed=True),
+    )
+    if weight is not None:
+        window.session.edit(
+            f"Change the weight of {node.label}", lambda m: set_details(m, node.name, weight=weight)
+        )
+
+
+def _for_card(window: "Window") -> Iterator[Entry]:
+    node, pointed = window.session.selection.node, window.canvas.pointed_state
+    if node is None or window.session.model.network.is_temporal:
+        return
+    if node.kind == Kind.DECISION:
+        yield from (POLICY, FIND_OUT, THRESHOLDS)
+    elif node.kind == Kind.UTILITY:
+        yield from (WEIGHT, TORNADO)
+    elif node.name not in window.session.model.evidence:
+        state = node.states[pointed[1]] if pointed and pointed[0] == node.name else None
+        yield FIND_OUT
+        yield Action(TORNADO.text, partial(_show, "Sensitivity", "Tornado", state=state))
+
+
+WEIGHT = Action("Weight of the utility…", _ask_weight, enabled=_selected(Kind.UTILITY))
+POLICY = Action(
+    "Best policy",
+    lambda w: w.session.show_panel("Decide", OnPage("Policy")),
+    enabled=_has_decisions,
+)
+FIND_OUT = Action(
+    "What is worth finding out?",
+    partial(_show, "Decide", "Find out"),
+    enabled=has_nodes,
+    tip="Value of information, or mutual information with the selected node",
+)
+TORNADO = Action(
+    "Which numbers matter?",
+    partial(_show, "Sensitivity", "Tornado"),
+    enabled=has_nodes,
+    tip="A tornado chart for the selected node, or for the expected utility",
+)
+THRESHOLDS = Action(
+    "What would change the decision?",
+    lambda w: w.session.show_panel("Sensitivity", OnPage("Thresholds")),
+    enabled=_has_decisions,
+)
+
+FEATURE = Feature(network=(WEIGHT, POLICY, FIND_OUT, TORNADO, THRESHOLDS), context=_for_card)

@@ -1,0 +1,143 @@
+"""How far each number would have to move to change a decision."""
+
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtWidgets import QHeaderView
+
+from bayesgui.analysis.decisions.setting import Setting
+from bayesgui.analysis.sensitivity.curves import curve
+from bayesgui.analysis.sensitivity.entries import entry_symbol
+from bayesgui.analysis.sensitivity.flips import Flip, flips
+from bayesgui.analysis.working.page import number
+from bayesgui.model.definition import Kind
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import counted, listed
+from bayesgui.model.progress import Progress
+from bayesgui.ui.panels.sensitivity.charts import flip_chart
+from bayesgui.ui.panels.sensitivity.close_up import CloseUp, Opened
+from bayesgui.ui.panels.study import Question, Study
+from bayesgui.ui.panels.subject import Subject
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import boxed, column, label
+from bayesgui.ui.widgets.picker import Picker
+from bayesgui.ui.widgets.plot import Chart
+from bayesgui.ui.widgets.rows import Cell, Rows, RowsView
+
+_HEADINGS = ("Number", "Now", "If it were", "Choose")
+
+
+@dataclass(frozen=True, eq=False)
+class Thresholds:
+    setting: Setting
+    decision: str
+    flips: list[Flip]
+
+
+class ThresholdsPage(Study[Thresholds]):
+    PURPOSE = "This finds the value of each probability and utility at which a decision changes."
+
+    def __init__(self, session: Session, subject: Subject) -> None:
+        super().__init__(session, subject, "Finding the thresholds")
+        self.decisions = self.decision_picker()
+        self.among = Picker("Whose numbers", 14)
+        self.table = RowsView("Thresholds")
+        self.note = label(look="muted", wrap=True)
+        self.close_up = CloseUp(session)
+        self._rising = False
+        listing = column(self.table, self.note, spacing=4)
+        listing.setContentsMargins(0, 0, 12, 0)
+        self.lay_out(
+            [label("What would change", "title"), self.decisions, label("among"), self.among],
+            column(self.close_up.beside(boxed(listing))),
+        )
+        self.among.picked.connect(self.refresh)
+        self.table.selectionModel().currentRowChanged.connect(self._open)
+        self.close_up.edited.connect(self._open)
+        self.table.chosen.connect(self._go_to)
+        self.table.doubleClicked.connect(self.close_up.open_table)
+        session.document.opened.connect(self._start_again)
+
+    def ask(self, setting: Setting) -> Question[Thresholds]:
+        decision = setting.open_decision(self.offer_decisions(self.decisions, setting))
+        tables = {n.name: n.label for n in setting.network if n.kind != Kind.DECISION}
+        self.among.offer({"": "all the numbers"} | tables)
+        nodes = [self.among.value] if self.among.value else None
+
+        def work(progress: Progress) -> Thresholds:
+            found = flips(setting.network, decision, setting.findings, progress, nodes=nodes)
+            return Thresholds(setting, decision, found)
+
+        return (decision, nodes), work
+
+    def present(self, result: Thresholds) -> None:
+        found, network, chosen = result.flips, result.setting.network, self.subject.entry
+        if not found:
+            self.summary.setText("")
+            decision = network[result.decision].label
+            self.body.say(
+                f"None of these numbers, on its own, can change the choice for {decision}."
+            )
+            return
+        self.summary.setText(f"{counted(len(found), 'threshold')}, nearest first.")
+        self.table.show_rows(Rows(_HEADINGS, len(found), lambda i: _cells(network, found[i]), (1,)))
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.table.setColumnWidth(3, min(130, self.table.columnWidth(3)))
+        same = (i for i, flip in enumerate(found) if flip.entry == chosen)
+        index = max(same, key=lambda i: found[i].rising == self._rising, default=0)
+        self.table.setCurrentIndex(self.table.model().index(index, 0))
+        self._open()
+        self.subject.entry = chosen
+
+    def rest(self) -> None:
+        super().rest()
+        self.close_up.curve.rest()
+
+    def _start_again(self) -> None:
+        self.among.setCurrentIndex(0)
+        if self.isVisible():
+            self.refresh()
+
+    def _open(self) -> None:
+        found, index = self.result.value, self.table.currentIndex().row()
+        if found and 0 <= index < len(found.flips):
+            flip, network = found.flips[index], found.setting.network
+            self.subject.entry, self._rising = flip.entry, flip.rising
+            self.note.setText(_in_words(network, flip))
+            opened = Opened(network, flip.entry, flip.value)
+            self.close_up.open(opened, (found, index), partial(_chart, found, flip))
+
+    def _go_to(self, index: int) -> None:
+        if self.result.value:
+            self._open()
+            self.session.go_to(self.result.value.flips[index].entry.node)
+
+
+def _cells(network: Network, flip: Flip) -> list[Cell]:
+    situation = ", ".join(flip.situation.values())
+    return [
+        Cell(entry_symbol(network, flip.entry), tip=flip.label),
+        Cell(number(flip.value, 4)),
+        Cell(flip.limit),
+        Cell(
+            f"{flip.after} if {situation}" if situation else flip.after,
+            tip=_in_words(network, flip),
+        ),
+    ]
+
+
+def _in_words(network: Network, flip: Flip) -> str:
+    given = listed(f"{network[name].label} = {state}" for name, state in flip.situation.items())
+    return (
+        f"If this number were {flip.limit}, “{flip.after}” would beat “{flip.before}”"
+        f"{f' when {given}' if given else ''}."
+    )
+
+
+def _chart(found: Thresholds, flip: Flip, progress: Progress) -> Chart:
+    network, findings = found.setting.network, found.setting.findings
+    through = [flip.threshold]
+    line = curve(
+        network, flip.entry, None, findings, progress, decision=found.decision, through=through
+    )
+    return flip_chart(line, flip)

@@ -1,0 +1,87 @@
+"""What the pages of Decide, or of Sensitivity, are about: a decision, a target and a number."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from PySide6.QtCore import QObject, Signal
+
+from bayesgui.model.definition import Kind
+from bayesgui.model.node import Node
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.state.selection import renames
+from bayesgui.ui.state.session import Session
+
+if TYPE_CHECKING:
+    from bayesgui.analysis.sensitivity.entries import Entry
+
+UTILITY = ""
+"""In place of a node's name, as the target: the expected utility."""
+
+
+class About(NamedTuple):
+    """A request for a page: take this node, or `UTILITY`, as the target."""
+
+    node: str
+    state: str | None = None
+
+
+class Subject(QObject):
+    """Selecting a decision turns to it. A target stays put, since results lead to other nodes."""
+
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self.decision: str | None = None
+        self.state: str | None = None
+        self.entry: Entry | None = None
+        """The number that was last picked from a list."""
+        self._target: str | None = None
+        session.document.changed.connect(self._follow)
+        session.document.opened.connect(self._reset)
+        session.selection.changed.connect(self._follow_selection)
+        self._follow_selection()
+
+    def target(self, has_utility: bool) -> Node | None:
+        """None is the expected utility, which is the default wherever it can be the target."""
+        model, selected = self._session.model, self._session.selection.node
+        if self._target and self._target in model.network:
+            return model.network[self._target]
+        if has_utility:
+            return None
+        # Without findings a root's belief is only its own table, so start from an effect.
+        order = model.network.order if model.evidence else model.network.order[::-1]
+        nodes = [node for node in (selected, *map(model.network.__getitem__, order)) if node]
+        best = min(nodes, key=lambda node: (node.kind != Kind.CHANCE, node.name in model.evidence))
+        if not model.network.is_decision:
+            self._target = best.name
+        return best
+
+    def aim(self, node: str, state: str | None = None) -> None:
+        self._target, self.state, self.entry = node, state, None
+        self.changed.emit()
+
+    def turn_to(self, decision: str) -> None:
+        if decision != self.decision:
+            self.decision = decision
+            self.changed.emit()
+
+    def _follow_selection(self) -> None:
+        node = self._session.selection.node
+        if node and node.kind == Kind.DECISION:
+            self.turn_to(node.name)
+
+    def _follow(self, before: Model, after: Model) -> None:
+        renamed = renames(before, after)
+        self.decision = renamed.get(self.decision or "", self.decision)
+        self._target = renamed.get(self._target or "", self._target)
+        if self.entry and self.entry.node in renamed:
+            self.entry = self.entry._replace(node=renamed[self.entry.node])
+        if self._target and self._target in before.network and self._target in after.network:
+            old, new = before.network[self._target].states, after.network[self._target].states
+            if self.state in old and self.state not in new and len(old) == len(new):
+                self.state = new[old.index(self.state)]
+
+    def _reset(self) -> None:
+        self.decision = self._target = self.state = self.entry = None
+        self.changed.emit()
