@@ -112,6 +112,18 @@ class Data:
         weights = None if self.weights is None else self.weights[rows]
         return replace(self, columns=columns, lines=self.lines[rows], weights=weights)
 
+    def only(self, row: int) -> "Data":
+        """One row, with no labels but its own."""
+
+        def alone(column: Column) -> Column:
+            code = int(column.codes[row])
+            kept = slice(max(code, 0), code + 1)
+            labels, values = column.labels[kept], column.values[kept]
+            return replace(column, codes=np.array([min(code, 0)]), labels=labels, values=values)
+
+        columns = tuple(map(alone, self.columns))
+        return replace(self, columns=columns, lines=self.lines[[row]], weights=None)
+
     def error(self, cause: str, row: int | None = None) -> FileError:
         return FileError(self.source, cause, None if row is None else int(self.lines[row]))
 

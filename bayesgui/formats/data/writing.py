@@ -1,6 +1,7 @@
 """CSV and TSV that a spreadsheet can open safely, and that our reader gives back unchanged."""
 
 import codecs
+import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -51,9 +52,11 @@ def write_blocks(path: Path, blocks: Iterable[Columns]) -> None:
                 labels = (c.labels for c in block.values() if isinstance(c, Coded))
                 file.write(_mark([*block, *map("".join, labels)]))
                 file.write(rows_text([list(block)], separator).encode())
-            frame = pl.DataFrame({str(i): _series(c) for i, c in enumerate(block.values())})
-            text = frame.write_csv(include_header=False, separator=separator, quote_style="never")
-            file.write(text.encode())
+            columns = _joined(block, separator)
+            frame = pl.DataFrame({str(i): _series(c) for i, c in enumerate(columns)})
+            text = io.BytesIO()
+            frame.write_csv(text, include_header=False, separator=separator, quote_style="never")
+            file.write(text.getbuffer())
 
 
 def write_rows(path: Path, rows: Iterable[Iterable[Cell]]) -> None:
@@ -87,11 +90,28 @@ def _field(cell: Cell) -> str:
     return '"' + text.replace('"', '""') + '"' if _NEEDS_QUOTES.search(text) else text
 
 
+def _joined(block: Columns, separator: str) -> list[Coded | NDArray[Any] | Sequence[Cell]]:
+    """With labels as fields, and neighbours of few labels merged, since the cost is per cell."""
+    columns: list[Coded | NDArray[Any] | Sequence[Cell]] = []
+    for column in block.values():
+        if isinstance(column, Coded):
+            fields = [*map(_field, column.labels), ""]
+            codes = np.where(column.codes < 0, np.int32(len(fields) - 1), column.codes)
+            last = columns[-1] if columns else None
+            if isinstance(last, Coded) and len(last.labels) * len(fields) <= min(512, len(codes)):
+                columns.pop()
+                codes = last.codes * len(fields) + codes
+                fields = [a + separator + b for a in last.labels for b in fields]
+            column = Coded(codes, fields)
+        columns.append(column)
+    return columns
+
+
 def _series(column: Coded | NDArray[Any] | Sequence[Cell]) -> "pl.Series":
     import polars as pl
 
     if isinstance(column, Coded):
-        return pl.Series([*map(_field, column.labels), ""]).gather(column.codes.astype(np.int64))
+        return pl.Series(column.labels).gather(column.codes)
     if isinstance(column, np.ndarray) and column.dtype.kind in "iuf":
         return pl.Series(column, nan_to_null=True)
     return pl.Series([_field(cell) for cell in column], dtype=pl.String)

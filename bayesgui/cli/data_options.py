@@ -1,0 +1,52 @@
+"""The options of the commands that read a table of data."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import Any
+
+import click
+
+from bayesgui.cli.shared import match_name, print_notices, progress_bar
+from bayesgui.formats.data.cells import MISSING_MARKERS
+from bayesgui.formats.data.reading import read_data
+from bayesgui.formats.data.table import Data, ReadOptions
+from bayesgui.model.errors import Error
+from bayesgui.model.network import Network
+
+data_argument = click.argument("path", metavar="DATA", type=click.Path(path_type=Path))
+smoothing_option = click.option(
+    "--smoothing", default=1.0, show_default=True, help="A count added to each cell of a table."
+)
+match_option = click.option(
+    "--match", "pairs", multiple=True, metavar="NODE=COLUMN", help="Read a node from that column."
+)
+_READING = (
+    click.option("--header", type=click.IntRange(min=0), help="The line of names; 0 for none."),
+    click.option("--missing", multiple=True, default=MISSING_MARKERS, help="A missing marker."),
+    click.option("--separator", help="The character between cells."),
+    click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
+    click.option("--sheet", help="The sheet of a workbook."),
+    click.option("--weight", metavar="COLUMN", help="How many cases each row stands for."),
+    click.option("--keep-case", is_flag=True, help="Keep labels such as Aa and aa apart."),
+)
+
+
+def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Options named after the fields of `ReadOptions`."""
+    for option in reversed(_READING):
+        command = option(command)
+    return command
+
+
+def open_data(path: Path, options: ReadOptions, output: Path | None = None) -> Data:
+    if output and output.exists() and path.exists() and output.samefile(path):
+        raise Error(f"{output} is the data itself. Give the output another name.")
+    with progress_bar("Reading") as progress:
+        data = read_data(path, options, progress)
+    print_notices(data.notices)
+    return data
+
+
+def parse_matches(network: Network, pairs: Iterable[str]) -> dict[str, str | None]:
+    split = (pair.partition("=") for pair in pairs)
+    return {match_name("node", node, network.names): column or None for node, _, column in split}

@@ -1,0 +1,133 @@
+"""The class of every row of a table, for any node of any network."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesgui.formats.data.table import Data
+from bayesgui.formats.data.writing import Coded, Columns
+from bayesgui.inference.factors import relevant_nodes, require_plain
+from bayesgui.inference.logarithms import logs_of
+from bayesgui.learning.batches import Batch, distinct_rows
+from bayesgui.learning.cases import Cases, Matches, match_columns
+from bayesgui.learning.words import WordIndex
+from bayesgui.model.arrays import Floats
+from bayesgui.model.network import Network
+from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.phrasing import counted, fresh_name, listed
+from bayesgui.model.progress import Progress, part, silent
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    target: str
+    states: tuple[str, ...]
+    probabilities: Floats
+    """Rows by states. A row that the network calls impossible is NaN."""
+    notices: tuple[str, ...] = ()
+
+    @property
+    def leaders(self) -> np.ndarray:
+        """Rows by states: whether that state is the most probable, alone or tied."""
+        return np.asarray(self.probabilities >= self.probabilities.max(axis=1)[:, None] - 1e-12)
+
+    @property
+    def indices(self) -> np.ndarray:
+        """The first most probable state of each row, or -1 for an impossible row."""
+        leaders = self.leaders
+        return np.where(leaders.any(axis=1), leaders.argmax(axis=1), -1)
+
+    @property
+    def ties(self) -> np.ndarray:
+        return np.asarray(self.leaders.sum(axis=1) > 1)
+
+    @property
+    def classes(self) -> list[str | None]:
+        return [self.states[index] if index >= 0 else None for index in self.indices.tolist()]
+
+    def columns(self, data: Data) -> Columns:
+        """The data with the predictions beside it, for `write_columns`."""
+        table: dict[str, Coded | Floats] = {c.name: Coded(c.codes, c.labels) for c in data}
+        if data.weights is not None:
+            table[fresh_name("NumCases", table)] = data.weights
+        table[fresh_name(f"Predicted {self.target}", table)] = Coded(self.indices, self.states)
+        for state, column in zip(self.states, self.probabilities.T, strict=True):
+            table[fresh_name(f"P({state})", table)] = column
+        if self.ties.any():
+            table[fresh_name("Tie", table)] = Coded(self.ties - 1, ["tie"])
+        return table
+
+
+def classify_rows(
+    network: Network,
+    data: Data,
+    target: str,
+    matches: Matches | None = None,
+    progress: Progress = silent,
+    indexes: dict[str, WordIndex] | None = None,
+) -> Predictions:
+    """P(target | the other cells) for each row. The target's own column is never used."""
+    require_plain(network)
+    node = network[target]
+    matches = match_columns(network, data, {**(matches or {}), target: None})
+    absent = [name for name, column in matches.items() if not column and name != target]
+    if absent and not any(matches.values()):
+        raise data.error(
+            f"No column is named after a node. The columns are {listed(data.names)}; "
+            f"the nodes are {listed(absent)}."
+        )
+    cases = Cases(network, data, matches, part(progress, 0, 3), indexes)
+    logs, unsettled = _blanket(network, target, cases, len(data), part(progress, 1, 3))
+    with np.errstate(invalid="ignore"):
+        odds = np.exp(logs - logs.max(axis=0))
+        probabilities = (odds / odds.sum(axis=0)).T
+    if len(rows := np.flatnonzero(unsettled)):
+        probabilities[rows] = _inferred(network, target, cases, rows, part(progress, 2, 3))
+    notices = cases.notices + [f"No column was found for {listed(absent)}."] * bool(absent)
+    if len(lines := data.lines[np.isnan(probabilities[:, 0])]):
+        notices.append(
+            f"The model gives probability 0 to {counted(len(lines), 'row')}, first on line "
+            f"{lines[0]}, so there is no prediction. Smoothing avoids this."
+        )
+    return Predictions(target, node.states, probabilities, tuple(notices))
+
+
+def _blanket(
+    network: Network, target: str, cases: Cases, length: int, progress: Progress
+) -> tuple[Floats, np.ndarray]:
+    """Log scores (states by rows) from the target's Markov blanket, and the rows that need more."""
+    logs = np.zeros((len(network[target].states), length))
+    unsettled, nothing = np.zeros(length, bool), np.full(length, -1, np.int8)
+    names = (target, *network.children[target])
+    for done, node in enumerate(network[name] for name in names):
+        progress(done / len(names))
+        if isinstance(node.definition, NoisyMax):
+            return logs, np.ones(length, bool)
+        family = (*node.parents, node.name)
+        columns = [cases.get(name, nothing) for name in family if name != target]
+        table = np.moveaxis(logs_of(node.table), family.index(target), 0)
+        # A child with no children of its own says nothing when it is missing.
+        silent_if_missing = node.name != target and not network.children[node.name]
+        if silent_if_missing and len(columns) == 1:
+            logs += np.hstack([table, np.zeros((len(table), 1))]).take(columns[0], axis=1)
+        elif not columns:
+            logs += table[:, None]
+        else:
+            seen = np.logical_and.reduce([column >= 0 for column in columns])
+            unsettled |= ~seen & (columns[-1] >= 0) if silent_if_missing else ~seen
+            logs += np.where(seen, table[:, *columns], 0)
+    return logs, unsettled
+
+
+def _inferred(
+    network: Network, target: str, cases: Cases, rows: np.ndarray, progress: Progress
+) -> Floats:
+    states = {name: column[rows] for name, column in cases.items()}
+    first, kinds = distinct_rows(states.values(), len(rows))
+    network = network.with_nodes(network[n] for n in relevant_nodes(network, [target, *states], {}))
+    batch = Batch(network, {name: column[first] for name, column in states.items()}, len(first))
+    beliefs = [
+        np.where(np.isfinite(totals), batch.marginal(clusters, (target,)), np.nan)
+        for _, totals, clusters in batch.run(network, progress)
+    ]
+    return np.asarray(np.hstack(beliefs).T[kinds])

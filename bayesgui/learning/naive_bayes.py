@@ -1,0 +1,218 @@
+"""Learning a naive Bayes classifier, which is an ordinary star-shaped network."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+
+from bayesgui.formats.data.cells import label_key
+from bayesgui.formats.data.table import Column, Data, Role
+from bayesgui.learning.cases import Cases, word_index
+from bayesgui.learning.counting import count, table_from_counts
+from bayesgui.learning.intervals import Binning, cut_points, information, intervals
+from bayesgui.learning.tree import MOST_FEATURES, feature_tree
+from bayesgui.learning.words import WordIndex
+from bayesgui.model.arrays import Floats, check_table_size
+from bayesgui.model.diagram import Diagram, Point
+from bayesgui.model.errors import Error
+from bayesgui.model.network import Network
+from bayesgui.model.node import Keyword, Link, Node
+from bayesgui.model.phrasing import counted, fresh_name, listed
+from bayesgui.model.progress import Progress, part, silent
+from bayesgui.model.snapshot import Model
+
+MAX_CLASSES = 1000
+
+
+@dataclass(frozen=True)
+class Settings:
+    smoothing: float = 1.0
+    tree: bool = False
+    """Tree-augmented: a feature may also depend on one other."""
+    binning: Binning = Binning.SUPERVISED
+    bins: int = 5
+    """For intervals of equal frequency or width."""
+    cuts: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """The user's own cut points, by column."""
+    keywords: int = 500
+    """The most that one text column gives."""
+
+    def __post_init__(self) -> None:
+        if self.binning not in list(Binning) or not 2 <= self.bins <= 1000 or self.keywords < 1:
+            raise Error(
+                f"Binning is one of {', '.join(Binning)}, with 2 to 1,000 bins, "
+                "and a text needs at least one keyword."
+            )
+
+
+DEFAULTS = Settings()
+
+
+def learn_classifier(
+    data: Data,
+    target: str,
+    settings: Settings = DEFAULTS,
+    progress: Progress = silent,
+    indexes: dict[str, WordIndex] | None = None,
+) -> tuple[Model, list[str]]:
+    """The classifier and its notices. `indexes` keeps the words of the data between calls."""
+    column, indexes = data[target], {} if indexes is None else indexes
+    states, classes = class_states(data, column)
+    notices = [
+        f"{counted(len(lines), 'row')} with no {column.name} could not be used, "
+        f"first on line {lines[0]}."
+        for lines in [data.lines[classes < 0]]
+        if len(lines)
+    ]
+    ignored = [c.name for c in data if c.role == Role.IGNORED and c is not column]
+    if ignored:
+        notices.append(f"Ignored, as identifiers, empty or by choice: {listed(ignored)}.")
+    if (classes < 0).any():
+        data, classes = data.take(np.flatnonzero(classes >= 0)), classes[classes >= 0]
+    prior = table_from_counts(count([classes], [len(states)], data.weights), 0)
+    root = Node(column.name, states, (), prior)
+    learner = _Learner(data, root, classes, settings, indexes)
+    used = [c for c in data if c.role != Role.IGNORED and c.name != root.name]
+    nodes: list[Node] = []
+    for done, feature in enumerate(used):
+        report = part(progress, done, len(used) * (1 + settings.tree))
+        report(0)
+        nodes += learner.nodes(feature, report)
+    if not nodes:
+        raise data.error(
+            f"No column is left to predict {root.name} from. {' '.join(notices)}".strip()
+        )
+    if settings.tree:
+        nodes = learner.with_tree(nodes, part(progress, 1, 2))
+    network = Network([root, *nodes], name=Path(data.source).stem)
+    return Model(network, _diagram(root, nodes), target=root.name), notices + learner.notices
+
+
+def class_states(data: Data, column: Column) -> tuple[tuple[str, ...], np.ndarray]:
+    """The classes, and the class of each row. They include any that these rows lack."""
+    if not 0 < len(column.labels) <= MAX_CLASSES or (column.codes < 0).all():
+        raise data.error(
+            f"{column.name} has {len(column.labels):,} different values, and a class column needs "
+            f"from 1 to {MAX_CLASSES:,}."
+        )
+    return _categories(column, range(len(column.labels)))
+
+
+def _categories(column: Column, codes: Sequence[int]) -> tuple[tuple[str, ...], np.ndarray]:
+    """Sorted, so that the order of the rows makes no difference."""
+    values = np.nan_to_num(column.values, nan=math.inf)
+    order = sorted(codes, key=lambda code: (values[code], label_key(column.labels[code])))
+    states = np.full(len(column.labels) + 1, -1, np.int32)
+    states[order] = np.arange(len(order))
+    return tuple(column.labels[code] for code in order), states.take(column.codes)
+
+
+class _Learner:
+    def __init__(
+        self,
+        data: Data,
+        root: Node,
+        classes: np.ndarray,
+        settings: Settings,
+        indexes: dict[str, WordIndex],
+    ) -> None:
+        self._data, self._root, self._classes = data, root, classes
+        self._settings, self._indexes = settings, indexes
+        self._weights = np.ones(len(data)) if data.weights is None else data.weights
+        self._taken = set(data.names)
+        self._gains: dict[str, float] = {}
+        self.notices: list[str] = []
+
+    def nodes(self, column: Column, progress: Progress) -> Iterator[Node]:
+        if column.role == Role.TEXT:
+            yield from self._keywords(column, progress)
+        elif column.role == Role.NUMBER:
+            settings, numbers = self._settings, column.numbers
+            cuts = settings.cuts.get(column.name) or cut_points(
+                numbers, self._classes, self._weights, settings.binning, settings.bins
+            )
+            spans = intervals(list(cuts))
+            indices = np.searchsorted([span.low for span in spans.values()], numbers, "right") - 1
+            counts = self._counts(column, np.where(np.isnan(numbers), -1, indices), len(spans))
+            yield replace(self._node(column.name, tuple(spans), counts), spans=(*spans.values(),))
+        elif seen := np.flatnonzero(np.bincount(column.codes + 1)[1:]).tolist():
+            states, indices = _categories(column, seen)
+            counts = self._counts(column, indices, len(states))
+            if (
+                counts.sum() >= 30
+                and np.count_nonzero(counts) == len(states) == len(counts)
+                and counts.any(axis=1).all()
+            ):
+                self.notices.append(
+                    f"{column.name} gives {self._root.name} away in every row. If it is the same "
+                    "fact under another name, ignore that column."
+                )
+            yield self._node(column.name, states, counts)
+
+    def with_tree(self, nodes: list[Node], progress: Progress) -> list[Node]:
+        joined = sorted(nodes, key=lambda node: -self._gains[node.name])[:MOST_FEATURES]
+        matches = {n.name: n.keyword.column if n.keyword else n.name for n in joined}
+        cases = Cases(Network([self._root, *joined]), self._data, matches, indexes=self._indexes)
+        columns, weights = list(cases.values()), self._data.weights
+        changed = {}
+        for child, parent in feature_tree(columns, self._classes, weights, progress).items():
+            node, above = joined[child], joined[parent]
+            shape = (len(self._root.states), len(above.states), len(node.states))
+            counts = count([self._classes, columns[parent], columns[child]], shape, weights)
+            table = table_from_counts(counts, self._settings.smoothing)
+            changed[node.name] = node.with_definitions([table], (*node.links, Link(above.name)))
+        return [changed.get(node.name, node) for node in nodes]
+
+    def _counts(self, column: Column, indices: np.ndarray, size: int) -> Floats:
+        shape = (len(self._root.states), size)
+        check_table_size(column.name, shape)
+        return count([self._classes, indices], shape, self._data.weights)
+
+    def _node(
+        self, name: str, states: tuple[str, ...], counts: Floats, keyword: Keyword | None = None
+    ) -> Node:
+        self._gains[name] = _gain(counts)
+        table = table_from_counts(counts, self._settings.smoothing)
+        return Node(name, states, (Link(self._root.name),), table, keyword=keyword)
+
+    def _keywords(self, column: Column, progress: Progress) -> Iterator[Node]:
+        """The words that say most about the class, among those in at least two messages."""
+        index = word_index(column, self._indexes, progress)
+        per_message = self._counts(column, column.codes, max(1, len(column.labels)))
+        totals = per_message.sum(axis=1)
+        least = 2 if totals.sum() > 20 else 1
+        found = {w: per_message[:, rows].sum(axis=1) for w, rows in index.messages.items()}
+        tables = {
+            word: np.stack([present, (totals - present).clip(0)], axis=1)
+            for word, present in found.items()
+            if present.sum() >= least
+        }
+        ranked = sorted(tables, key=lambda word: -_gain(tables[word]))
+        for word in ranked[: self._settings.keywords]:
+            name = fresh_name(f"“{word}”" if word in self._taken else word, self._taken)
+            self._taken.add(name)
+            yield self._node(name, ("present", "absent"), tables[word], Keyword(column.name, word))
+
+
+def _gain(counts: Floats) -> float:
+    return round(float(information(counts.sum(axis=1)) - information(counts.T).sum()), 9)
+
+
+def _diagram(root: Node, nodes: Sequence[Node]) -> Diagram:
+    """The class above a grid of open cards, then a grid of collapsed keywords."""
+    cards = [node for node in nodes if not node.keyword]
+    words = [node for node in nodes if node.keyword]
+    positions, y = {}, 130.0 + 20 * min(len(root.states), 12)
+    for group, across in (
+        (cards, max(5, math.isqrt(len(cards)))),
+        (words, max(4, math.isqrt(len(words) // 3))),
+    ):
+        for start in range(0, len(group), across):
+            row = group[start : start + across]
+            for place, node in enumerate(row):
+                positions[node.name] = Point(230 * (place - (min(across, len(group)) - 1) / 2), y)
+            y += 44 if group is words else 90 + 20 * min(12, max(len(n.states) for n in row))
+    collapsed = frozenset(node.name for node in words)
+    return Diagram({root.name: Point(0, 0), **positions}, collapsed=collapsed)

@@ -1,0 +1,154 @@
+"""How good a classifier is on rows that it has not learned from."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from bayesgui.formats.data.states import state_indices
+from bayesgui.formats.data.table import Data
+from bayesgui.learning.cases import Matches, match_columns
+from bayesgui.learning.classifying import Predictions, classify_rows
+from bayesgui.learning.counting import count
+from bayesgui.learning.naive_bayes import DEFAULTS, Settings, class_states, learn_classifier
+from bayesgui.learning.words import WordIndex
+from bayesgui.model.arrays import Floats
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import counted
+from bayesgui.model.progress import Progress, part, silent
+
+
+@dataclass(frozen=True, eq=False)
+class Validation:
+    """Predictions beside the truth. A row with no prediction counts as wrong."""
+
+    predictions: Predictions
+    actual: np.ndarray
+    """The true state of each row of the data, or -1 for a row that is not scored."""
+    weights: Floats
+    """0 for a row that is not scored."""
+
+    @cached_property
+    def confusion(self) -> Floats:
+        """Cases by actual state, then predicted state."""
+        size = len(self.predictions.states)
+        return count([self.actual, self.predictions.indices], (size, size), self.weights)
+
+    @cached_property
+    def support(self) -> Floats:
+        return count([self.actual], [len(self.predictions.states)], self.weights)
+
+    @property
+    def accuracy(self) -> float:
+        return float(self.confusion.trace() / self.support.sum())
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always naming the commonest class."""
+        return float(self.support.max() / self.support.sum())
+
+    @property
+    def precision(self) -> Floats:
+        """NaN for a class that is never predicted."""
+        return _share(self.confusion.diagonal(), self.confusion.sum(axis=0))
+
+    @property
+    def recall(self) -> Floats:
+        return _share(self.confusion.diagonal(), self.support)
+
+    @property
+    def log_loss(self) -> float:
+        """The mean of −ln P(actual class). It is infinite if the truth was ever ruled out."""
+        rows = np.flatnonzero(self.weights)
+        given = np.nan_to_num(self.predictions.probabilities[rows, self.actual[rows]])
+        with np.errstate(divide="ignore"):
+            return float(np.average(-np.log(given), weights=self.weights[rows]))
+
+    def rows(self, actual: int, predicted: int) -> np.ndarray:
+        """The rows of the data behind one cell of the confusion matrix."""
+        return np.flatnonzero((self.actual == actual) & (self.predictions.indices == predicted))
+
+    def roc(self, state: int) -> tuple[Floats, Floats]:
+        """False and true positive rates for one state against the rest."""
+        _, ranks = np.unique(-self._scores(state), return_inverse=True)
+        hits = self.weights * (self.actual == state)
+        false, true = (
+            np.append(0, np.bincount(ranks, w).cumsum()) for w in (self.weights - hits, hits)
+        )
+        return _share(false, false[-1]), _share(true, true[-1])
+
+    def auc(self, state: int) -> float:
+        false, true = self.roc(state)
+        return float(np.trapezoid(true, false))
+
+    def calibration(self, state: int, bins: int = 10) -> tuple[Floats, Floats, Floats]:
+        """For each band of probability that has cases: mean prediction, true share and cases."""
+        scores = self._scores(state)
+        bands = np.minimum(scores * bins, bins - 1).astype(int)
+        said, true, cases = (
+            np.bincount(bands, self.weights * by) for by in (scores, self.actual == state, 1)
+        )
+        used = cases > 0
+        return said[used] / cases[used], true[used] / cases[used], cases[used].astype(float)
+
+    def _scores(self, state: int) -> Floats:
+        return np.nan_to_num(self.predictions.probabilities[:, state])
+
+
+def cross_validate(
+    data: Data,
+    target: str,
+    settings: Settings = DEFAULTS,
+    folds: int = 10,
+    seed: int = 0,
+    progress: Progress = silent,
+) -> Validation:
+    """Stratified. Cut points, categories and vocabulary are learned afresh inside each fold."""
+    name = data[target].name
+    states, actual = class_states(data, data[name])
+    random = np.random.default_rng(seed)
+    weights = _weights(data, actual)
+    cases = int(weights.sum()) if np.array_equal(weights, weights.round()) else 0
+    rows = random.permutation(np.flatnonzero(weights))
+    if not 2 <= folds <= len(rows):
+        raise data.error(f"{counted(len(rows), 'row')} with a class cannot make {folds} folds.")
+    rows = rows[np.argsort(actual[rows], kind="stable")]
+    probabilities = np.full((len(data), len(states)), np.nan)
+    indexes: dict[str, WordIndex] = {}
+    for fold in range(folds):
+        held = rows[fold::folds]
+        training = data.take(np.delete(rows, slice(fold, None, folds)))
+        first, second = (part(progress, 2 * fold + half, 2 * folds) for half in (0, 1))
+        network = learn_classifier(training, name, settings, first, indexes)[0].network
+        found = classify_rows(network, data.take(held), name, None, second, indexes)
+        probabilities[held] = found.probabilities
+    grouped = ["Each weighted row was held out whole, with all of its cases."] * (cases > len(rows))
+    return Validation(Predictions(name, states, probabilities, tuple(grouped)), actual, weights)
+
+
+def validate_on(
+    network: Network,
+    data: Data,
+    target: str,
+    matches: Matches | None = None,
+    progress: Progress = silent,
+) -> Validation:
+    """Score any network on a test file."""
+    column = data[match_columns(network, data, matches).get(target) or target]
+    actual, unknown, labels = state_indices(column, network[target])
+    predictions = classify_rows(network, data, target, matches, progress)
+    if len(unknown):
+        notice = f"{target} has no state for {labels}: {counted(len(unknown), 'row')} not scored."
+        predictions = replace(predictions, notices=(*predictions.notices, notice))
+    return Validation(predictions, actual, _weights(data, actual))
+
+
+def _weights(data: Data, actual: np.ndarray) -> Floats:
+    weights = np.where(actual >= 0, 1.0 if data.weights is None else data.weights, 0)
+    if not weights.any():
+        raise data.error("No row has a class to compare with.")
+    return weights
+
+
+def _share(above: Floats, below: Floats) -> Floats:
+    return above / np.where(below > 0, below, np.nan)
