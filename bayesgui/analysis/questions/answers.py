@@ -122,6 +122,19 @@ def question_about(node: Node, state: str | None = None) -> str:
     return f"P({question_item(node, state)})"
 
 
+def starter_questions(network: Network) -> list[str]:
+    """A first cause given a last effect, for someone who has asked nothing yet."""
+    cause, effect = network[network.order[0]], network[network.order[-1]]
+    texts = [question_about(cause)]
+    if cause is not effect:
+        seen = question_item(effect, effect.states[0])
+        texts = [
+            f"P({question_item(cause)} | {seen})",
+            f"P({question_item(cause)}, {question_item(effect)})",
+        ]
+    return [text for text in texts if len(text) < 45]
+
+
 def question_item(node: Node, state: str | None = None) -> str:
     """A node or one of its states, as a question that is built by picking nodes writes it."""
     if state is not None:

@@ -10,13 +10,14 @@ import numpy as np
 
 from bayesgui.analysis.questions.answers import solve
 from bayesgui.analysis.questions.problem import Problem
+from bayesgui.analysis.questions.terms import allowed_states
 from bayesgui.analysis.questions.worlds import Marks, Worlds, all_hold
 from bayesgui.analysis.working.page import log_number
 from bayesgui.formats.data.writing import Coded, Columns, write_blocks
 from bayesgui.inference.enumeration import entries, worlds
 from bayesgui.inference.factors import require_plain
 from bayesgui.inference.logarithms import logs_of
-from bayesgui.model.arrays import Floats
+from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.errors import ImpossibleEvidence, TooLarge
 from bayesgui.model.findings import EvidenceLike, Likelihood, as_evidence
 from bayesgui.model.network import Network
@@ -49,15 +50,22 @@ class Sums(NamedTuple):
 
     log_evidence: float
     log_question: float | None
+    has_given: bool
+    is_weighted: bool
 
     @property
     def sentence(self) -> str:
-        text = f"The rows that fit what is given sum to {log_number(self.log_evidence)}."
+        given = log_number(self.log_evidence)
+        weighted = ", each times its likelihood," * self.is_weighted
+        text = f"The rows that fit what is given{weighted} sum to {given}."
         if self.log_question is None or self.log_evidence == -math.inf:
-            return text
+            return text if self.has_given else "The rows sum to 1."
+        both = log_number(self.log_question)
+        if not self.has_given:
+            return f"The rows that fit the question sum to {both}."
         return (
-            f"{text} Those that also fit the question sum to {log_number(self.log_question)}, "
-            f"so the answer is {log_number(self.log_question - self.log_evidence)}."
+            f"{text} Those that also fit the question sum to {both}, so the answer is "
+            f"{both} / {given} = {log_number(self.log_question - self.log_evidence)}."
         )
 
 
@@ -65,8 +73,14 @@ class JointTable:
     """A row for each atomic event. Under an intervention it is the joint of the cut network."""
 
     def __init__(
-        self, network: Network, evidence: EvidenceLike | None = None, question: str = ""
+        self,
+        network: Network,
+        evidence: EvidenceLike | None = None,
+        question: str = "",
+        *,
+        narrow: bool = False,
     ) -> None:
+        """`narrow` leaves out the rows that a finding or a test of one node rules out."""
         require_plain(network)
         self.network = network
         self.problem = (
@@ -74,22 +88,31 @@ class JointTable:
             if question.strip()
             else Problem(network, "", as_evidence(network, evidence))
         )
-        self.row_count = math.prod(len(node.states) for node in network)
+        self._states: dict[str, Ints] = {node.name: np.arange(len(node.states)) for node in network}
+        if narrow:
+            self._states |= allowed_states(self.problem, self.problem.conditions)
+        self.row_count = math.prod(map(len, self._states.values()))
         """This can be far more than a table view or an array can count."""
-        self._every_state = {node.name: np.arange(len(node.states)) for node in network}
+        self.has_given = bool(self.problem.evidence or self.problem.conditions)
+        self.is_weighted = any(isinstance(f, Likelihood) for f in self.problem.evidence.values())
 
     @property
     def comparison(self) -> str:
         """How many numbers the network needs against the joint."""
+        count = math.prod(len(node.states) for node in self.network)
         return (
-            f"The full joint has {big_number(self.row_count)} rows. Independent numbers needed: "
-            f"{big_number(self.row_count - 1)} for the joint, "
+            f"The full joint has {big_number(count)} rows. Independent numbers needed: "
+            f"{big_number(count - 1)} for the joint, "
             f"{big_number(self.network.parameter_count())} for the network."
         )
 
     def rows(self, start: int, stop: int) -> Rows:
         problem, count = self.problem, max(0, min(stop, self.row_count) - start)
-        states = worlds(self._every_state, start, count)
+        states = (
+            worlds(self._states, start, count)
+            if count
+            else {n: s[:0] for n, s in self._states.items()}
+        )
         logs, likelihood = np.zeros(count), np.ones(count)
         given = all_hold(problem.conditions, states, count)
         for node in self.network:
@@ -104,12 +127,13 @@ class JointTable:
 
     def sums(self, progress: Progress = silent) -> Sums:
         """Found by elimination, so they are exact and quick however many rows there are."""
-        has_event = bool(self.problem.events)
+        has_event, kind = bool(self.problem.events), (self.has_given, self.is_weighted)
         try:
             answer = solve(replace(self.problem, asked_nodes=(), given_nodes=()), progress)
         except ImpossibleEvidence:
-            return Sums(-math.inf, -math.inf if has_event else None)
-        return Sums(float(answer.log_condition), float(answer.log_joint[0]) if has_event else None)
+            return Sums(-math.inf, -math.inf if has_event else None, *kind)
+        both = float(answer.log_joint[0]) if has_event else None
+        return Sums(float(answer.log_condition), both, *kind)
 
     def export(self, path: Path, progress: Progress = silent) -> None:
         if self.row_count > MAX_EXPORT_ROWS:
@@ -125,9 +149,9 @@ class JointTable:
             progress(start / self.row_count)
             rows = self.rows(start, start + step)
             numbers = {"probability": np.exp(rows.log_probability)}
-            if any(isinstance(found, Likelihood) for found in problem.evidence.values()):
+            if self.is_weighted:
                 numbers["likelihood"] = rows.likelihood
-            if problem.evidence or problem.conditions:
+            if self.has_given:
                 numbers["fits evidence"] = rows.matches_evidence.astype(int)
             if problem.events:
                 numbers["fits question"] = rows.matches_question.astype(int)

@@ -27,6 +27,7 @@ from bayesgui.model.expressions.tree import (
 from bayesgui.model.quantities import yes_state
 
 MAX_NESTING = 30
+OPENINGS = ("p", "pr", "prob")
 NAMED_FUNCTIONS = ("min", "max", *(name for name in FUNCTIONS if name not in ("not", "-")))
 
 
@@ -59,7 +60,7 @@ def parse_formula(text: str, scope: Scope) -> Formula:
 
 def parse_question(text: str, scope: Scope) -> Query:
     parser = _Parser(text, scope)
-    wrapped = any(parser.take(word, "(") for word in ("p", "pr", "prob"))
+    wrapped = any(parser.take(word, "(") for word in OPENINGS)
     asked, given = [parser.item()], []
     forced: dict[str, str] = {}
     while parser.take(","):

@@ -1,0 +1,97 @@
+"""An answer as it is read: in brief for a list, and in full as a table of two dimensions."""
+
+import math
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.analysis.questions.answers import Answer
+from bayesgui.analysis.working import notation
+from bayesgui.analysis.working.page import log_number
+from bayesgui.analysis.working.text import plain
+from bayesgui.inference.logarithms import log_sum
+
+MOST_BARS = 6
+MOST_COLUMNS = 64
+
+
+class Share(NamedTuple):
+    """One bar of a short distribution."""
+
+    label: str
+    probability: float
+    text: str
+
+
+class Crosstab:
+    """The last node asked about runs across. A joint distribution has its sums at the edges."""
+
+    def __init__(self, answer: Answer) -> None:
+        problem = answer.problem
+        self._down = [*problem.given_nodes, *problem.asked_nodes]
+        last = self._down[-1]
+        is_across = len(self._down) > 1 and answer.asked and len(last.states) <= MOST_COLUMNS
+        self._down = self._down[:-1] if is_across else self._down
+        columns = [f"{last.label} = {s}" for s in last.states] if is_across else ["Probability"]
+        self._logs = answer.log_table.reshape(-1, len(columns))
+        self._count = len(self._logs)
+        if is_across and not answer.given:
+            self._logs = np.column_stack([self._logs, log_sum(self._logs, 1)])
+            self._logs = np.vstack([self._logs, log_sum(self._logs, 0)])
+            columns.append("Sum")
+        names = [f"Given {n.label}" if n.name in answer.given else n.label for n in self._down]
+        self.headings = [*names, *columns]
+        self.numeric = range(len(names), len(self.headings))
+        self.size = len(self._logs)
+
+    def row(self, index: int) -> list[str]:
+        numbers = [log_number(log) for log in self._logs[index]]
+        if index == self._count:
+            return ["Sum", *[""] * (len(self._down) - 1), *numbers]
+        states: list[str] = []
+        for node in reversed(self._down):
+            index, state = divmod(index, len(node.states))
+            states.insert(0, node.states[state])
+        return [*states, *numbers]
+
+
+class Digest(NamedTuple):
+    answer: Answer
+    title: str
+    """The question, with any evidence written into it."""
+    value: str
+    """The one number, or else the size of a table that is too long for `shares`."""
+    aside: str = ""
+    """The one number in other forms."""
+    shares: tuple[Share, ...] = ()
+    table: Crosstab | None = None
+
+
+def digest(answer: Answer) -> Digest:
+    title = plain(notation.question(answer.problem))
+    if answer.probability is not None:
+        forms = fraction(answer.probability), next(answer.rows()).percent
+        return Digest(
+            answer, title, log_number(float(answer.log_table)), " · ".join(filter(None, forms))
+        )
+    if answer.table.ndim > 1 or answer.given or answer.table.size > MOST_BARS:
+        shape = " × ".join(map(str, answer.table.shape))
+        value = f"{shape} table" if 1 < answer.table.ndim < 4 else f"{answer.table.size:,} numbers"
+        return Digest(answer, title, value, table=Crosstab(answer))
+    logs = answer.log_table.tolist()
+    shares = map(
+        Share, answer.problem.asked_nodes[0].states, map(math.exp, logs), map(log_number, logs)
+    )
+    return Digest(answer, title, "", shares=tuple(shares))
+
+
+def fraction(probability: float) -> str:
+    """A small fraction that the decimals only approach, if there is one.
+
+    >>> fraction(2 / 36), fraction(0.4), fraction(0.284172)
+    ('1/18', '', '')
+    """
+    near = Fraction(probability).limit_denominator(1000)
+    is_exact = math.isclose(near, probability, rel_tol=1e-12)
+    return str(near) if is_exact and 10**6 % near.denominator else ""

@@ -1,0 +1,62 @@
+"""Actions for questions and their working."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bayesgui.ui.actions.records import Action, Entry, Feature, Menu, has_nodes
+from bayesgui.ui.panels.ask.requests import AddToQuestion, Begin, Explain
+from bayesgui.ui.panels.requests import OnPage, ShowWorking
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+
+def _show(page: str, request: object, window: "Window") -> None:
+    window.show_panel("Ask", OnPage(page, request))
+
+
+def _is_plain(window: "Window") -> bool:
+    network = window.session.model.network
+    return not (network.is_temporal or network.is_decision)
+
+
+def _context(window: "Window") -> Iterator[Entry]:
+    session, pointed = window.session, window.canvas.pointed_state
+    if not _is_plain(window):
+        return
+    if node := session.model.network[pointed[0]] if pointed else session.selection.node:
+        state = node.states[pointed[1]] if pointed else None
+        show = partial(partial, _show, "Questions")
+        yield Action("Show the working", show(ShowWorking(node.name, state)))
+        yield Menu(
+            "Add to the question",
+            (
+                Action("As asked", show(AddToQuestion(node.name, state, "asked"))),
+                Action("As given", show(AddToQuestion(node.name, state, "given"))),
+                *[Action("As an alternative (or)", show(AddToQuestion(node.name, state, "or")))]
+                * bool(pointed),
+            ),
+        )
+    elif session.selection.nodes:
+        yield MAP
+
+
+ASK = Action("Ask a question", partial(_show, "Questions", Begin()), ("Ctrl+J",), has_nodes)
+WORKING = Action(
+    "Show the working",
+    lambda w: _show("Questions", ShowWorking(w.session.selection.nodes[0]), w),
+    ("Ctrl+Shift+J",),
+    lambda w: w.session.selection.node and _is_plain(w),
+)
+JOINT = Action("Full joint table", partial(_show, "Joint table", None), enabled=has_nodes)
+MPE = Action(
+    "Most probable explanation (MPE)", partial(_show, "Most probable", Explain()), enabled=has_nodes
+)
+MAP = Action(
+    "Most probable states of the selection (MAP)",
+    lambda w: _show("Most probable", Explain(tuple(w.session.selection.nodes)), w),
+    enabled=lambda w: w.session.selection.nodes and _is_plain(w),
+)
+
+FEATURE = Feature(evidence=(ASK, WORKING, JOINT, MPE, MAP), context=_context)

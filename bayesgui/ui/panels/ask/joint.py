@@ -1,0 +1,182 @@
+"""The full joint distribution, with the rows of the evidence and of a question marked."""
+
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox
+
+from bayesgui.analysis.questions import joint_table
+from bayesgui.analysis.questions.joint_table import MAX_EXPORT_ROWS, JointTable, Sums
+from bayesgui.model.findings import Evidence
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import counted
+from bayesgui.model.progress import Progress
+from bayesgui.ui.file_dialogs import CSV_KIND, choose_to_save
+from bayesgui.ui.panels.ask.asked import Asked
+from bayesgui.ui.panels.what_if.page import WAITING, Page
+from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, label, named, row, tooltip
+from bayesgui.ui.widgets.picker import Picker
+from bayesgui.ui.widgets.rows import MOST_ROWS, Cell, Rows, RowsView
+from bayesgui.ui.widgets.veil import Veil
+
+T = TypeVar("T")
+BLOCK = 256
+MOST_BLOCKS = 8
+NUMBERS_LAST_UP_TO = 7
+"""With more nodes than this the numbers come first, or they would be out of sight."""
+_NO_QUESTION = ""
+
+
+class JointPage(Page):
+    purpose = "This page lists every atomic event with its probability."
+
+    def __init__(self, session: Session, asked: Asked) -> None:
+        super().__init__(session)
+        self._asked, self._marks_question = asked, True
+        self._table: Derived[tuple[JointTable, joint_table.Rows]] = Derived(
+            session, "Listing the joint table", self._show
+        )
+        self._sums: Derived[Sums] = Derived(session, "Adding up the joint table", self._show_sums)
+        self._fetching, self._exporting = session.new_job(), session.new_job()
+        self._shown: JointTable | None = None
+        self._blocks: dict[int, joint_table.Rows] = {}
+        self._wanted = 0
+        self._fetch_soon = QTimer(self, singleShot=True, interval=0)
+        self._fetch_soon.timeout.connect(self._fetch)
+        self.question, self.rows = Picker("Question to mark", 30), RowsView("Joint table")
+        self.narrow = QCheckBox("Hide rows that are ruled out")
+        self.narrow.setToolTip(tooltip("By a finding, or by a condition on a single node"))
+        self.sums, self.size_note = named(label(wrap=True), "Sums"), label(look="muted", wrap=True)
+        self._export = button("Export…", self._choose_file)
+        sheet = column(self.rows, self.sums, self.size_note, spacing=3)
+        sheet.setStretch(0, 1)
+        tools = row(label("Mark", "muted"), self.question, self.narrow, STRETCH, self._export)
+        self.lay_out(tools, boxed(sheet))
+        self._veil = Veil(self.result)
+        self.question.picked.connect(self._pick)
+        asked.changed.connect(self._follow_question)
+        self.watch(session.document.changed, asked.changed, self.narrow.toggled)
+
+    def refresh(self) -> None:
+        if not self.applies():
+            return
+        options = {
+            str(at): text[:200] + (", with the evidence" if used else "")
+            for at, (text, used) in enumerate(self._asked.questions)
+        }
+        chosen = str(self._asked.row) if self._marks_question else _NO_QUESTION
+        self.question.offer({_NO_QUESTION: "The evidence on the canvas"} | options, chosen)
+        model, question = self.session.model, self._asked.current if self._marks_question else None
+        evidence = model.evidence if question is None or question.uses_evidence else {}
+        inputs = model.network, evidence, question.text if question else "", self.narrow.isChecked()
+        self._table.need(inputs, partial(_opened, *inputs))
+        self._table.job.wait(0.02)
+        self._show()
+
+    def rest(self) -> None:
+        self._table.rest()
+        self._sums.rest()
+        self._fetching.cancel()
+
+    def _pick(self, value: str) -> None:
+        if value == _NO_QUESTION:
+            self._marks_question = False
+            self.refresh()
+        else:
+            self._asked.select(int(value))
+
+    def _follow_question(self) -> None:
+        self._marks_question = True
+
+    def _show(self) -> None:
+        value, error = self._table.value, self._table.error
+        self._veil.cover(value is None and error is None)
+        self._export.setEnabled(value is not None and value[0].row_count <= MAX_EXPORT_ROWS)
+        if value is None:
+            self._shown = None
+            self._sums.forget()
+            self._fetching.cancel()
+            if error:
+                plain = ("Mark only the evidence", partial(self._pick, _NO_QUESTION))
+                self.result.say(str(error), *(self.retry(self._table) or [plain]))
+            return
+        table, first = value
+        self.result.show_content()
+        if table is not self._shown:
+            self._shown, self._blocks = table, {0: first}
+            self._show_rows(table)
+            limits = f" The first {MOST_ROWS:,} are listed." * (table.row_count > MOST_ROWS)
+            self.size_note.setText(table.comparison + limits)
+            self._export.setToolTip(tooltip(f"As CSV or TSV, for up to {MAX_EXPORT_ROWS:,} rows"))
+        self._sums.need((table,), table.sums)
+        self._show_sums()
+
+    def _show_sums(self) -> None:
+        sums, error = self._sums.value, self._sums.error
+        self.sums.setText(sums.sentence if sums else str(error or "Adding up the rows…"))
+
+    def _show_rows(self, table: JointTable) -> None:
+        nodes, problem, blocks = list(table.network), table.problem, self._blocks
+        numbers = ["Probability", *["Likelihood"] * table.is_weighted]
+        marks = ["Fits what is given"] * table.has_given + ["Fits the question"] * bool(
+            problem.events
+        )
+        is_wide = len(nodes) > NUMBERS_LAST_UP_TO
+
+        def arranged(states: list[T], rest: list[T]) -> list[T]:
+            return [*rest, *states] if is_wide else [*states, *rest]
+
+        def cells(index: int) -> list[Cell]:
+            number, at = divmod(index, BLOCK)
+            if (rows := blocks.get(number)) is None:
+                self._wanted = number
+                self._fetch_soon.start()
+                return [WAITING] * (len(nodes) + len(numbers) + len(marks))
+            given, asked = rows.matches_evidence[at], rows.matches_question[at]
+            fill = "accent_soft" if asked else "evidence_soft" if given and table.has_given else ""
+            fits = [given] * table.has_given + [asked] * bool(problem.events)
+            rest = [rows.probability_text(at), *[f"{rows.likelihood[at]:g}"] * table.is_weighted]
+            states = [node.states[rows.states[node.name][at]] for node in nodes]
+            texts = arranged(states, [*rest, *("✓" if each else "" for each in fits)])
+            return [Cell(text, fill, "" if given else "muted") for text in texts]
+
+        start = 0 if is_wide else len(nodes)
+        headings = arranged([node.label for node in nodes], [*numbers, *marks])
+        size = min(table.row_count, MOST_ROWS)
+        self.rows.show_rows(Rows(headings, size, cells, range(start, start + len(numbers))))
+
+    def _fetch(self) -> None:
+        """Rows that scrolling has brought into sight."""
+        table, number = self._shown, self._wanted
+        if table is None or number in self._blocks or self._fetching.busy:
+            return
+
+        def arrived(rows: joint_table.Rows) -> None:
+            self._blocks[number] = rows
+            if len(self._blocks) > MOST_BLOCKS:
+                del self._blocks[next(iter(self._blocks))]
+            self.rows.show_rows(self.rows.rows)
+
+        start = number * BLOCK
+        self._fetching.start("Listing rows", lambda _: table.rows(start, start + BLOCK), arrived)
+
+    def _choose_file(self) -> None:
+        table, stem = self._shown, f"{Path(self.session.document.name).stem} joint"
+        if table and (path := choose_to_save(self, "Export the joint table", stem, [CSV_KIND])):
+            done = f"Wrote {counted(table.row_count, 'row')} to {path.name}."
+            self._exporting.start(
+                "Exporting the joint table",
+                partial(table.export, path),
+                lambda _: self.session.tell(done),
+            )
+
+
+def _opened(
+    network: Network, evidence: Evidence, question: str, narrow: bool, progress: Progress
+) -> tuple[JointTable, joint_table.Rows]:
+    table = JointTable(network, evidence, question, narrow=narrow)
+    return table, table.rows(0, BLOCK)

@@ -1,0 +1,178 @@
+"""The most probable explanation, or the most probable states of chosen nodes."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from bayesgui.analysis.readings import Status
+from bayesgui.analysis.working.page import log_number
+from bayesgui.inference.most_probable import Explanation, most_probable
+from bayesgui.model.findings import Do, Is
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import counted, listed, percents
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.panels.ask.requests import Explain
+from bayesgui.ui.panels.what_if.page import Page
+from bayesgui.ui.problems import describe_problem
+from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.state.highlights import Highlight
+from bayesgui.ui.state.selection import renames
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, label, named, row
+from bayesgui.ui.widgets.pills import Pills
+from bayesgui.ui.widgets.placeholder import Placeholder
+from bayesgui.ui.widgets.rows import Cell, Rows, RowsView
+from bayesgui.ui.widgets.veil import Veil
+
+_SCOPES = {"all": "Every node (MPE)", "chosen": "Chosen nodes (MAP)"}
+
+
+class MostProbablePage(Page):
+    purpose = "This page finds the states that are most probable together."
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._found: Derived[Explanation] = Derived(
+            session, "Finding the most probable states", self._show
+        )
+        self._chosen: set[str] = set()
+        self._listed: list[tuple[str, str]] = []
+        self._names: list[str] = []
+        self.scope, self.nodes = Pills("Nodes to explain"), named(QListWidget(), "Chosen nodes")
+        self.scope.offer(_SCOPES)
+        self.nodes.setProperty("look", "popup")
+        self.nodes.setFixedWidth(210)
+        self.nodes.setUniformItemSizes(True)
+        self.nodes.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.rows, self.summary = (
+            RowsView("Most probable states"),
+            named(label(wrap=True), "Summary"),
+        )
+        self.rows.horizontalHeader().setStretchLastSection(True)
+        sheet = column(self.summary, self.rows, spacing=6)
+        sheet.setStretch(1, 1)
+        self.answer = Placeholder(boxed(sheet))
+        self._veil = Veil(self.answer)
+        self._take = button("Choose the selected nodes", self._take_selection)
+        self._copy = button("Copy", self.rows.copy, tip="Copy the table for a spreadsheet")
+        self.lay_out(
+            row(self.scope, STRETCH, self._take, self._copy),
+            boxed(row(self.nodes, self.answer, spacing=12)),
+        )
+        self.scope.picked.connect(self._pick_scope)
+        self.nodes.itemChanged.connect(self._tick)
+        self.rows.chosen.connect(self._go_to)
+        session.document.changed.connect(self._follow)
+        session.document.opened.connect(lambda: self.handle(Explain()))
+        self.watch(session.document.changed, session.live.changed, session.selection.changed)
+
+    def handle(self, request: object) -> None:
+        if isinstance(request, Explain):
+            self._chosen = set(request.nodes)
+            self.scope.offer(_SCOPES, "chosen" if request.nodes else "all")
+            if self.isVisible():
+                self.refresh()
+
+    def refresh(self) -> None:
+        if not self.applies():
+            return
+        model, is_map = self.session.model, self.scope.value == "chosen"
+        self.nodes.setVisible(is_map)
+        self._take.setVisible(is_map)
+        self._take.setEnabled(bool(self.session.selection.nodes))
+        names = (
+            [node.name for node in model.network if node.name in self._chosen] if is_map else None
+        )
+        if is_map:
+            self._list_nodes(model.network)
+        if names == []:
+            self._found.forget()
+        else:
+            inputs = model.network, model.evidence, names
+            self._found.need(inputs, partial(most_probable, *inputs))
+            self._found.job.wait(0.01)
+        self._show()
+
+    def rest(self) -> None:
+        self._found.rest()
+
+    def _show(self) -> None:
+        found, error, model = self._found.value, self._found.error, self.session.model
+        self._veil.cover(self._found.job.busy)
+        self._copy.setEnabled(found is not None)
+        self.session.highlights.set(self, Highlight(marks=found.states) if found else None)
+        if error:
+            problem = describe_problem(self.session)
+            is_shared = problem and type(error) is type(self.session.live.reading.problem)
+            self.answer.say(
+                str(error),
+                *(self.retry(self._found) or (problem.offers if problem and is_shared else ())),
+            )
+        elif found:
+            self.answer.show_content()
+            self.summary.setText(_summary(found, model))
+            self._names = names = list(found.states)
+            reading = self.session.live.reading
+            beliefs = reading.beliefs if reading.status == Status.EXACT else {}
+
+            def cells(at: int) -> Sequence[str | Cell]:
+                node, state = model.network[names[at]], found.states[names[at]]
+                finding, belief = model.evidence.get(node.name), beliefs.get(node.name)
+                if isinstance(finding, Is | Do):
+                    note = "Observed" if isinstance(finding, Is) else "Set by intervention"
+                    return [Cell(text, "evidence_soft") for text in (node.label, state, "", note)]
+                note = "Tied with another state" * (node.name in found.tied)
+                if belief is None:
+                    return [node.label, state, "–", Cell(note, ink="muted")]
+                texts, index, best = percents(belief), node.index(state), int(belief.argmax())
+                if belief[best] > belief[index] + 1e-9:
+                    note = f"Taken alone, “{node.states[best]}” is likelier: {texts[best]}"
+                return [node.label, state, texts[index], Cell(note, ink="muted")]
+
+            self.rows.show_rows(
+                Rows(["Node", "State", "Belief in it", "Note"], len(names), cells, [2])
+            )
+        elif not self._found.job.busy:
+            self.answer.say("Tick the nodes that you care about. The others are summed out.")
+
+    def _list_nodes(self, network: Network) -> None:
+        self.nodes.blockSignals(True)
+        if (nodes := [(node.name, node.label) for node in network]) != self._listed:
+            self._listed = nodes
+            self.nodes.clear()
+            for _, text in nodes:
+                QListWidgetItem(text, self.nodes)
+        for at, (name, _) in enumerate(nodes):
+            ticked = Qt.CheckState.Checked if name in self._chosen else Qt.CheckState.Unchecked
+            self.nodes.item(at).setCheckState(ticked)
+        self.nodes.blockSignals(False)
+
+    def _tick(self, item: QListWidgetItem) -> None:
+        self._chosen ^= {self._listed[self.nodes.row(item)][0]}
+        self.refresh()
+
+    def _pick_scope(self) -> None:
+        self._chosen = self._chosen or set(self.session.selection.nodes)
+        self.refresh()
+
+    def _take_selection(self) -> None:
+        self.handle(Explain(tuple(self.session.selection.nodes)))
+
+    def _go_to(self, at: int) -> None:
+        if self._names[at] in self.session.model.network:
+            self.session.go_to(self._names[at])
+
+    def _follow(self, before: Model, after: Model) -> None:
+        renamed = renames(before, after)
+        self._chosen = {renamed.get(name, name) for name in self._chosen}
+
+
+def _summary(found: Explanation, model: Model) -> str:
+    given = f", given {counted(len(model.evidence), 'finding')}" if model.evidence else ""
+    text = f"Together these states have probability {log_number(found.log_probability)}{given}."
+    if found.tied:
+        labels = listed((model.network[name].label for name in found.tied), most=4)
+        text += f" An equally probable answer differs in {labels}."
+    return f"{text} They are starred on the canvas."

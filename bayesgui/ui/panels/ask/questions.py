@@ -1,0 +1,134 @@
+"""The page on which questions are asked, listed and worked."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QSplitter
+
+from bayesgui.analysis.questions.answers import starter_questions
+from bayesgui.analysis.questions.digest import Digest
+from bayesgui.model.errors import Error, ImpossibleEvidence
+from bayesgui.model.expressions.tokens import ExpressionError
+from bayesgui.model.phrasing import counted
+from bayesgui.model.snapshot import Question
+from bayesgui.ui.panels.ask.answer_list import AnswerList, Entry
+from bayesgui.ui.panels.ask.answers import Answers
+from bayesgui.ui.panels.ask.asked import Asked
+from bayesgui.ui.panels.ask.composer import Composer
+from bayesgui.ui.panels.ask.detail import Detail
+from bayesgui.ui.panels.ask.requests import AddToQuestion, Begin
+from bayesgui.ui.panels.requests import ShowWorking
+from bayesgui.ui.panels.what_if.page import Page
+from bayesgui.ui.state.jobs import Stopped
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import boxed, column
+from bayesgui.ui.widgets.messages import Offer
+from bayesgui.ui.widgets.placeholder import Placeholder
+
+_INVITATION = (
+    "Type a question, or pick its nodes. Use and, or and not on either side of the bar. "
+    "The answer is exact, and its working appears here."
+)
+
+
+class QuestionsPage(Page):
+    purpose = "This page answers any probability question, and shows the working."
+
+    def __init__(self, session: Session, asked: Asked) -> None:
+        super().__init__(session)
+        self.asked, self._answers = asked, Answers(session, self._show)
+        self.composer, self.list, self.detail = (
+            Composer(session, asked),
+            AnswerList(),
+            Detail(session),
+        )
+        self.result = Placeholder(self.detail)
+        left, right = column(self.composer, self.list, margin=10), column(self.result, margin=10)
+        left.setStretch(1, 1)
+        left.setContentsMargins(10, 10, 10, 0)
+        right.setContentsMargins(10, 10, 10, 0)
+        halves = QSplitter(childrenCollapsible=False, handleWidth=1)
+        halves.addWidget(boxed(left))
+        halves.addWidget(boxed(right))
+        halves.setSizes([3750, 6250])
+        self.whole = Placeholder(halves)
+        self.setLayout(column(self.whole))
+        self.list.currentRowChanged.connect(asked.select)
+        self.list.removed.connect(asked.remove)
+        self.list.switched.connect(asked.switch_evidence)
+        self.list.opened.connect(self.composer.edit)
+        self.list.kept.connect(lambda row: asked.add(asked.questions[row]))
+        self.watch(session.document.changed, asked.changed)
+
+    def refresh(self) -> None:
+        if self.applies():
+            self.composer.refresh()
+            questions, row = self.asked.questions, self.asked.row
+            self._answers.need(self.session.model, [*questions[row : row + 1], *questions])
+            self._show()
+
+    def rest(self) -> None:
+        self._answers.rest()
+
+    def handle(self, request: object) -> None:
+        match request:
+            case ShowWorking(node, state):
+                self.asked.glance(node, state)
+            case AddToQuestion(node, state, place):
+                self.composer.add(node, state, place)
+                self.composer.field.setFocus()
+            case Begin():
+                self.composer.field.setFocus()
+                self.composer.field.selectAll()
+
+    def _show(self) -> None:
+        entries = [self._entry(row, question) for row, question in enumerate(self.asked.questions)]
+        self.list.show_entries(entries, self.asked.row)
+        question = self.asked.current
+        if question is None:
+            starters = starter_questions(self.session.model.network)
+            self.result.say(
+                _INVITATION, *((s, partial(self.asked.add, Question(s))) for s in starters)
+            )
+        elif isinstance(found := self._answers.found.get(question), Error):
+            self.result.say(str(found), *self._offers(question, found))
+        else:
+            self.result.show_content()
+            self.detail.show_answer(found)
+
+    def _entry(self, row: int, question: Question) -> Entry:
+        count, found = len(self.session.model.evidence), self._answers.found.get(question)
+        evidence = "Use the canvas’s evidence"
+        if question.uses_evidence:
+            evidence = f"Given {counted(count, 'finding')} on the canvas"
+        entry = Entry(
+            question.text,
+            "…",
+            question.uses_evidence,
+            evidence,
+            is_glance=self.asked.is_glance(row),
+        )
+        if isinstance(found, Digest):
+            return entry._replace(
+                value=found.value, aside=found.aside, shares=found.shares, title=found.title
+            )
+        if found is not None:
+            value = "undefined" if isinstance(found, ImpossibleEvidence) else "no answer"
+            return entry._replace(value=value, problem=str(found))
+        # Empty bars keep the entry's height until the new numbers come.
+        old = next((e.shares for e in self.list.entries if e.question == question.text), ())
+        return entry._replace(shares=[share._replace(probability=0, text="") for share in old])
+
+    def _offers(self, question: Question, error: Error) -> list[Offer]:
+        row, evidence = self.asked.row, self.session.model.evidence
+        if isinstance(error, Stopped):
+            return [("Try again", partial(self._retry, question))]
+        offers: list[Offer] = [("Edit the question", partial(self.composer.edit, row))]
+        if isinstance(error, ExpressionError):
+            offers.append(("Remove it", partial(self.asked.remove, row)))
+        elif question.uses_evidence and evidence:
+            offers.append(("Leave out the evidence", partial(self.asked.switch_evidence, row)))
+        return offers
+
+    def _retry(self, question: Question) -> None:
+        del self._answers.found[question]
+        self.refresh()
