@@ -1,0 +1,51 @@
+"""For a long run: MONKEY_STEPS=3000 MONKEY_SEED=1 python3 scripts/test.py -k monkey"""
+
+import os
+
+import pytest
+
+from bayesgui.analysis.reader import Reader
+from bayesgui.analysis.readings import Status
+from bayesgui.formats import native
+from bayesgui.formats.examples import examples
+from bayesgui.model.progress import silent
+from bayesgui.ui.canvas.scene import Scene
+from bayesgui.ui.panels.tabs import PANELS
+from bayesgui.ui.widgets.fields import finish_typing
+from tests.monkey import Monkey
+
+STEPS = int(os.environ.get("MONKEY_STEPS", 10 * len(PANELS)))
+SEED = os.environ.get("MONKEY_SEED", "0")
+
+
+def shapes(scene):
+    return (
+        [(card.node, card.rect, card.tint) for card in scene.cards.values()],
+        [(wire.arc, wire.points) for wire in scene.wires.values()],
+        [(sticker.note, sticker.rect) for sticker in scene.stickers],
+    )
+
+
+@pytest.mark.parametrize("example", [example.name for example in examples()])
+def test_no_sequence_of_actions_breaks_the_window(user, example):
+    user.open(example)
+    start, monkey = user.model, Monkey(user, SEED + example)
+    try:
+        for panel in monkey.random.sample(PANELS, len(PANELS)):
+            user.window.show_panel(panel.title)
+            monkey.run(STEPS // len(PANELS))
+    finally:
+        print("\n".join(monkey.log[-30:]))
+    finish_typing(user.window)
+    user.canvas.typing.cancel()
+    user.settle()
+
+    assert shapes(user.canvas.scene) == shapes(Scene(user.model))
+    assert native.loads(native.dumps(user.model), "the monkey's model") == user.model
+    live = user.session.live
+    if live.reading.status == Status.EXACT:
+        afresh = Reader().read(user.model, "exact", live.step, silent)
+        for name, belief in afresh.beliefs.items():
+            assert live.reading.beliefs[name] == pytest.approx(belief)
+    user.session.document.history.setIndex(0)
+    assert user.model is start
