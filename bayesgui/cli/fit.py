@@ -57,7 +57,9 @@ def command(
     """Learn the tables of MODEL from DATA, with EM for missing cells and hidden nodes."""
     model = open_model(source)
     network = model.network
-    settings = {name: given.pop(name) or 0 for name in ("smoothing", "restarts", "seed")}
+    settings: dict[str, Any] = {
+        name: given.pop(name) or 0 for name in ("smoothing", "restarts", "seed")
+    }
     by, node = given.pop("by"), given.pop("node")
     options = ReadOptions(**given)
     fit: Fit | SequenceFit

@@ -74,7 +74,8 @@ def command(
         print_json(summary | (_figures(scores) if scores else {}))
         return
     click.echo(
-        f"Learned {model.target} from {counted(len(data), 'row')} and {counted(len(features), 'feature')}."
+        f"Learned {model.target} from {counted(len(data), 'row')} "
+        f"and {counted(len(features), 'feature')}."
     )
     if scores:
         _print_scores(scores)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -82,7 +83,7 @@ class Batch:
         for variables, logs in tables:
             scope, seen = self.unknown(variables), [v for v in variables if v in self.known]
             picked = aligned(logs, variables, (*scope, *seen))
-            index = (..., *(self.known[v][rows] for v in seen))
+            index: Any = (..., *(self.known[v][rows] for v in seen))
             multiply(scope, picked[index] if seen else picked[..., None])
         for name, column in self._partly.items():
             allowed = (column[rows] < 0) | (column[rows] == np.arange(self._sizes[name])[:, None])

@@ -115,7 +115,7 @@ def _blanket(
         else:
             seen = np.logical_and.reduce([column >= 0 for column in columns])
             unsettled |= ~seen & (columns[-1] >= 0) if silent_if_missing else ~seen
-            logs += np.where(seen, table[:, *columns], 0)
+            logs += np.where(seen, np.moveaxis(table, 0, -1)[tuple(columns)].T, 0)
     return logs, unsettled
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -154,7 +155,8 @@ class _Fitter:
                 shares = batch.marginal(beliefs, scope) * weights
                 view = aligned(table, family, (*scope, *seen))
                 if seen:
-                    np.add.at(view, (..., *(batch.known[v][rows] for v in seen)), shares)
+                    index: Any = (..., *(batch.known[v][rows] for v in seen))
+                    np.add.at(view, index, shares)
                 else:
                     view += shares.sum(axis=-1)
         return counts, total
