@@ -1,14 +1,13 @@
 """An answer as it is read: in brief for a list, and in full as a table of two dimensions."""
 
 import math
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
 from bayesgui.analysis.questions.answers import Answer
 from bayesgui.analysis.working import notation
-from bayesgui.analysis.working.page import log_number
+from bayesgui.analysis.working.page import fraction, log_number
 from bayesgui.analysis.working.text import plain
 from bayesgui.inference.logarithms import log_sum
 
@@ -84,14 +83,3 @@ def digest(answer: Answer) -> Digest:
         Share, answer.problem.asked_nodes[0].states, map(math.exp, logs), map(log_number, logs)
     )
     return Digest(answer, title, "", shares=tuple(shares))
-
-
-def fraction(probability: float) -> str:
-    """A small fraction that the decimals only approach, if there is one.
-
-    >>> fraction(2 / 36), fraction(0.4), fraction(0.284172)
-    ('1/18', '', '')
-    """
-    near = Fraction(probability).limit_denominator(1000)
-    is_exact = math.isclose(near, probability, rel_tol=1e-12)
-    return str(near) if is_exact and 10**6 % near.denominator else ""

@@ -12,7 +12,7 @@ from bayesgui.inference.enumeration import BATCH_CELLS, MAX_WORLDS, entries, wor
 from bayesgui.inference.logarithms import logs_of
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.errors import TooLarge
-from bayesgui.model.expressions.tree import Expression, Lookup
+from bayesgui.model.expressions.tree import Call, Expression, Lookup
 from bayesgui.model.findings import Do, Likelihood
 from bayesgui.model.phrasing import big_number
 from bayesgui.model.progress import Progress
@@ -38,8 +38,11 @@ def allowed_states(problem: Problem, truths: Sequence[Expression]) -> dict[str, 
             np.ones(len(node.states), bool) if found is None else found.weights(node) > 0
         )
     for truth in truths:
-        if isinstance(truth, Lookup):
-            allowed[truth.link.name] &= np.array(truth.values) == 1
+        match truth:
+            case Lookup(link=link, values=values):
+                allowed[link.name] &= np.array(values) == 1
+            case Call(function="not", operand=Lookup(link=link, values=values)):
+                allowed[link.name] &= np.array(values) == 0
     return {name: np.flatnonzero(marks) for name, marks in allowed.items()}
 
 

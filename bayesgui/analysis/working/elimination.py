@@ -20,6 +20,7 @@ from bayesgui.analysis.working.page import (
     Heading,
     Line,
     Paragraph,
+    Ratio,
     Run,
     Sub,
     log_number,
@@ -62,15 +63,19 @@ def by_elimination(answer: Answer, progress: Progress) -> list[Block]:
     if any(not isinstance(v, str) for factor in factors for v in factor.variables):
         text += " A factor g is 1 where the question’s logic is obeyed, or takes in a noisy cause."
     last = ["α " * problem.is_conditional, series([*map(writer.names.__getitem__, left)], " ")]
-    alpha = f"The product sums to {log_number(final.log_scale)}, and α is one over that."
+    alpha = Equation("α", [Ratio("1", log_number(final.log_scale)), log_number(-final.log_scale)])
     return [
         Paragraph(text),
         *(block for step in shown[:STEPS_UNFOLDED] for block in step),
         *([Fold(f"Steps {STEPS_UNFOLDED + 1} to {len(steps):,}", later)] if later else []),
         Heading("Multiply what is left"),
-        Equation(notation.question(problem), [last]),
+        Equation(notation.brief_question(problem), [last]),
         *writer.table(final, "Product"),
-        *([Paragraph(alpha)] if problem.is_conditional and not problem.given_nodes else []),
+        *(
+            [Paragraph("The constant α is one over the sum of this column."), alpha]
+            if problem.is_conditional and not problem.given_nodes
+            else []
+        ),
         *notation.result(answer),
     ]
 

@@ -1,7 +1,7 @@
 """The working by enumeration: the variables, the factorised sum, each term, α and the result."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from bayesgui.analysis.questions.problem import Problem
 from bayesgui.analysis.questions.terms import Terms, allowed_states, terms_of
 from bayesgui.analysis.questions.worlds import Worlds
 from bayesgui.analysis.working import notation
-from bayesgui.analysis.working.notation import probability, series, strong, variable
+from bayesgui.analysis.working.notation import probability, series, variable
 from bayesgui.analysis.working.page import (
     Block,
     Equation,
@@ -22,14 +22,15 @@ from bayesgui.analysis.working.page import (
     Ratio,
     Run,
     Sub,
+    fraction,
     joined,
     log_number,
     number,
 )
 from bayesgui.analysis.working.text import plain
 from bayesgui.model.arrays import Ints
-from bayesgui.model.expressions.tree import Lookup, links_in
-from bayesgui.model.findings import Do, Likelihood
+from bayesgui.model.expressions.tree import Call, Expression, Lookup, links_in
+from bayesgui.model.findings import Do, IsNot, Likelihood
 from bayesgui.model.node import Node
 from bayesgui.model.phrasing import big_number, counted
 from bayesgui.model.progress import Progress
@@ -37,7 +38,7 @@ from bayesgui.model.progress import Progress
 MAX_NUMBERS = 2**21
 """Terms times factors. Past this the page gives the size of the sum instead of its terms."""
 MAX_SUMS = 64
-NUMBERS_SHOWN = 3000
+NUMBERS_SHOWN = 1200
 TERMS_UNFOLDED = 16
 MOST_FACTORS = 40
 
@@ -47,9 +48,12 @@ def by_enumeration(answer: Answer, progress: Progress) -> list[Block]:
     # With nothing to normalise, the worlds outside the event need not be visited at all.
     truths = problem.conditions if problem.is_conditional else problem.events
     allowed = allowed_states(problem, truths)
-    asked = {node.name for node in (*problem.asked_nodes, *problem.given_nodes)}
-    summed = [problem.network[n] for n, s in allowed.items() if len(s) > 1 and n not in asked]
-    blocks = [*_roles(problem, summed), *_factorised(problem, allowed, summed)]
+    summed = _summed(problem, allowed)
+    blocks = [_roles(problem, summed)]
+    if not problem.is_conditional and len(allowed) == 1 and not (summed or problem.evidence):
+        text = "The node has no parents, so the answer is in its own table."
+        return [*blocks, Paragraph(text), *notation.result(answer)]
+    blocks += _factorised(problem)
     count = math.prod(map(len, allowed.values()))
     if count * len(allowed) > MAX_NUMBERS or answer.log_joint.size > MAX_SUMS:
         size = (
@@ -57,7 +61,11 @@ def by_enumeration(answer: Answer, progress: Progress) -> list[Block]:
             f"{counted(len(allowed), 'factor')} each, which is too many to write out. Variable "
             "elimination shares the work between terms, and gives the exact answer."
         )
-        return [*blocks, Heading("The result"), Paragraph(size), *notation.result(answer)]
+        return [
+            Paragraph(size),
+            *notation.result(answer),
+            Fold("The sum in symbols", [blocks[0], *blocks[2:]]),
+        ]
     terms = terms_of(problem, allowed, range(count))
     progress(0.5)
     log_joint = np.full(answer.log_joint.size, -np.inf)
@@ -65,31 +73,35 @@ def by_enumeration(answer: Answer, progress: Progress) -> list[Block]:
     blocks += [Heading("The terms"), *_sums(problem, terms, summed, log_joint.tolist())]
     if problem.is_conditional:
         return [*blocks, Heading("Normalising"), *_normalising(problem, log_joint.tolist())]
-    return [*blocks, Heading("The result"), *notation.result(answer)]
+    return blocks
 
 
-def _roles(problem: Problem, summed: Sequence[Node]) -> list[Block]:
-    network = problem.network
+def _summed(problem: Problem, allowed: Worlds) -> list[Node]:
+    asked = {node.name for node in (*problem.asked_nodes, *problem.given_nodes)}
+    return [problem.network[n] for n, s in allowed.items() if len(s) != 1 and n not in asked]
+
+
+def _roles(problem: Problem, summed: Sequence[Node]) -> Block:
     named = {link.name for link in links_in(*problem.events, *problem.conditions)}
-    hidden = [node for node in summed if node.name not in named | problem.evidence.keys()]
+    known, relevant = named | problem.evidence.keys(), set(problem.relevant)
     roles: dict[str, Sequence[Line]] = {
         "Query": notation.asked(problem),
         "Evidence": [*map(variable, problem.given_nodes), *notation.observed(problem)],
-        "Interventions, whose tables drop out": notation.forced(problem),
-        "Hidden": [*map(variable, hidden)],
+        "Set, so without a table": notation.forced(problem),
+        "Hidden": [variable(node) for node in summed if node.name not in known],
+        "Irrelevant": [variable(node) for node in problem.network if node.name not in relevant],
     }
-    relevant = set(problem.relevant)
-    barren = [variable(node) for node in network if node.name not in relevant]
-    roles["Left out, since their tables sum to 1"] = barren
-    return [
-        Paragraph([Run(f"{role}:", strong=True), " ", series(lines)])
+    sentences: list[Line] = [
+        [Run(f"{role}:", strong=True), " ", series(lines), "."]
         for role, lines in roles.items()
         if lines
     ]
+    return Paragraph(joined(" ", sentences))
 
 
-def _factorised(problem: Problem, allowed: Worlds, summed: Sequence[Node]) -> list[Block]:
-    network = problem.network
+def _factorised(problem: Problem) -> list[Block]:
+    network, truths = problem.network, [*problem.events, *problem.conditions]
+    allowed = allowed_states(problem, truths)
     fixed = {name: network[name].states[s[0]] for name, s in allowed.items() if len(s) == 1}
     factors: list[Line] = []
     for name in allowed:
@@ -98,26 +110,34 @@ def _factorised(problem: Problem, allowed: Worlds, summed: Sequence[Node]) -> li
             factors.append(notation.table_entry(problem, node, fixed))
         if isinstance(found, Likelihood):
             factors.append(Run(f"P(report | {node.label})", name))
-    over = plain(series([node.label for node in summed], most=6))
+    # Whatever does not fix a node's state must stand under the sum, as a limit on it.
+    limits = [notation.event(problem, t) for t in truths if not _fixes(t, fixed)] + [
+        notation.finding(network[name], found)
+        for name, found in problem.evidence.items()
+        if isinstance(found, IsNot) and name not in fixed
+    ]
+    over = [series([node.label for node in _summed(problem, allowed)], most=6), series(limits)]
+    subscript = " : ".join(filter(None, map(plain, over)))
     total: Line = [
-        ["Σ", Sub(over), " "] if summed else "",
+        ["Σ", Sub(subscript), " "] if subscript else "",
         series(factors or ["1"], " ", MOST_FACTORS),
     ]
-    text = "The joint probability of a world is a product, with one entry from each node’s table."
-    if summed:
-        is_filtered = (
-            problem.events
-            or any(not isinstance(condition, Lookup) for condition in problem.conditions)
-            or any(len(allowed[node.name]) < len(node.states) for node in summed)
-        )
-        text += f" We add up the worlds{' that fit' if is_filtered else ' over the hidden nodes'}."
+    text = "Multiply one entry from each table"
+    if subscript:
+        text += f", and add up over {'the worlds that fit' if limits else 'the hidden nodes'}"
     steps = [total]
     if problem.is_conditional:
-        text += " The constant α makes the results sum to 1."
+        text += ". The constant α makes the results sum to 1"
         both = [*notation.asked(problem), *map(variable, problem.given_nodes)]
-        joint = probability([*both, *notation.observed(problem)], notation.forced(problem))
+        joint = probability([*both, *notation.in_brief(problem)], notation.forced(problem))
         steps = [["α ", joint], ["α ", total]]
-    return [Heading("The sum"), Paragraph(text), Equation(notation.question(problem), steps)]
+    equation = Equation(notation.brief_question(problem), steps)
+    return [Heading("The sum"), Paragraph(f"{text}."), equation]
+
+
+def _fixes(truth: Expression, fixed: Mapping[str, str]) -> bool:
+    test = truth.operand if isinstance(truth, Call) and truth.function == "not" else truth
+    return isinstance(test, Lookup) and test.link.name in fixed
 
 
 def _sums(
@@ -128,32 +148,36 @@ def _sums(
     cases = [[*case, *states] for states in given for case in notation.cases(problem)]
     step = 2 if problem.events and not problem.is_conditional else 1
     wanted = range(0, len(cases), step)
-    most = max(2, NUMBERS_SHOWN // (len(wanted) * (len(terms.factors) + 1)))
-    is_long = np.count_nonzero(terms.cells % step == 0) > TERMS_UNFOLDED
+    most = max(2, NUMBERS_SHOWN // (len(wanted) * (len(terms.factors) + len(summed) + 1)))
+    is_listed = terms.cells % step == 0
+    if np.count_nonzero(is_listed) > TERMS_UNFOLDED:
+        is_listed &= terms.logs > -np.inf
+    is_long = np.count_nonzero(is_listed) > TERMS_UNFOLDED
     for cell in wanted:
-        left = probability([*cases[cell], *notation.observed(problem)], notation.forced(problem))
-        members, total = np.flatnonzero(terms.cells == cell), log_number(log_joint[cell])
+        left = probability([*cases[cell], *notation.in_brief(problem)], notation.forced(problem))
+        members, total = np.flatnonzero(terms.cells == cell), log_joint[cell]
+        end = [log_number(total)] if problem.is_conditional else notation.outcome(total)
         if len(members) <= 1:
-            products = [_product(terms, int(m)) for m in members if len(terms.factors) > 1]
-            blocks.append(Equation(left, [*products, total]))
+            products = [_product(problem, terms, int(m)) for m in members if len(terms.factors) > 1]
+            blocks.append(Equation(left, [*products, *end]))
             continue
-        listing = _listing(terms, summed, members, most)
+        shown = members[is_listed[members]]
+        listing = _listing(problem, terms, summed, shown, most)
+        if zeros := len(members) - len(shown):
+            listing.append(Paragraph(f"Not listed: {counted(zeros, 'term')} with a factor of 0."))
         if is_long:
-            title = f"The {counted(len(members), 'term')}"
-            blocks += [Equation(left, [total]), Fold(title, listing)]
-        else:
-            addends = joined(" + ", (log_number(terms.logs[member]) for member in members))
-            blocks += [Paragraph(["For ", series(cases[cell]), ":"]), *listing]
-            blocks.append(Equation(left, [addends, total]))
+            blocks += [Equation(left, end), Fold(f"Its {counted(len(members), 'term')}", listing)]
+            continue
+        addends = [joined(" + ", map(log_number, terms.logs[shown]))] * (len(shown) > 1)
+        opening = [Paragraph(["For ", series(cases[cell]), ":"])] * (len(wanted) > 1)
+        blocks += [*opening, *listing, Equation(left, [*addends, *end])]
     return blocks
 
 
-def _listing(terms: Terms, summed: Sequence[Node], members: Ints, most: int) -> list[Block]:
-    shown, notes = members, []
-    if len(members) > TERMS_UNFOLDED:
-        shown = members[terms.logs[members] > -np.inf]
-        if zeros := len(members) - len(shown):
-            notes.append(f"Not listed: {counted(zeros, 'term')} with a factor of 0.")
+def _listing(
+    problem: Problem, terms: Terms, summed: Sequence[Node], shown: Ints, most: int
+) -> list[Block]:
+    notes = []
     if len(shown) > most:
         by_size = shown[np.argsort(-terms.logs[shown], kind="stable")]
         shown, rest = by_size[:most], log_number(np.logaddexp.reduce(terms.logs[by_size[most:]]))
@@ -161,7 +185,7 @@ def _listing(terms: Terms, summed: Sequence[Node], members: Ints, most: int) -> 
     rows = [
         [
             *(node.states[terms.states[node.name][member]] for node in summed),
-            _product(terms, member),
+            _product(problem, terms, member),
             log_number(terms.logs[member]),
         ]
         for member in shown
@@ -170,8 +194,14 @@ def _listing(terms: Terms, summed: Sequence[Node], members: Ints, most: int) -> 
     return [*([grid] if rows else []), *map(Paragraph, notes)]
 
 
-def _product(terms: Terms, member: int) -> Line:
-    numbers = [Run(number(values[member]), name) for name, values in terms.factors]
+def _product(problem: Problem, terms: Terms, member: int) -> Line:
+    network, numbers = problem.network, list[Line]()
+    world = {name: network[name].states[states[member]] for name, states in terms.states.items()}
+    for at, (name, values) in enumerate(terms.factors):
+        is_report = at > 0 and terms.factors[at - 1][0] == name
+        entry = notation.table_entry(problem, network[name], world).text
+        tip = f"P(report | {network[name].label} = {world[name]})" if is_report else entry
+        numbers.append(Run(fraction(values[member]) or number(values[member]), name, tip=tip))
     return series(numbers or ["1"], " × ", MOST_FACTORS)
 
 
@@ -181,7 +211,7 @@ def _normalising(problem: Problem, log_joint: Sequence[float]) -> list[Block]:
     for index, states in enumerate(notation.assignments(problem.given_nodes)):
         logs = log_joint[index * len(cases) : (index + 1) * len(cases)]
         total = float(np.logaddexp.reduce(logs))
-        given = [*states, *notation.observed(problem), *notation.forced(problem)]
+        given = [*states, *notation.in_brief(problem), *notation.forced(problem)]
         if total == -math.inf:
             blocks.append(Paragraph([series(given), " cannot occur, so it has no answer."]))
             continue
@@ -189,6 +219,9 @@ def _normalising(problem: Problem, log_joint: Sequence[float]) -> list[Block]:
         inverse = Ratio("1", log_number(total))
         blocks.append(Equation("α", [Ratio("1", addends), inverse, log_number(-total)]))
         for cell in range(0, len(cases), 2 if problem.events else 1):
-            steps: list[Line] = [["α × ", log_number(logs[cell])], strong(logs[cell] - total)]
+            steps: list[Line] = [
+                ["α × ", log_number(logs[cell])],
+                *notation.outcome(logs[cell] - total),
+            ]
             blocks.append(Equation(probability(cases[cell], given), steps))
     return blocks

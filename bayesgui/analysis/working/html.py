@@ -1,6 +1,7 @@
 """A page as HTML, in the subset that both a browser and Qt's rich text show well.
 
-Colours are left to a style sheet, through the classes `equation`, `grid`, `marked` and `fold`.
+Colours are left to a style sheet, through the classes `equation`, `side`, `grid`, `marked`
+and `fold`.
 """
 
 from collections.abc import Container, Sequence
@@ -17,29 +18,32 @@ from bayesgui.analysis.working.page import (
     Page,
     Paragraph,
     Ratio,
+    Run,
     Sub,
     in_one_line,
+    joined,
     pieces,
 )
 from bayesgui.analysis.working.text import plain
 
-_LONG_LEFT_SIDE = 20
-_TABLE = 'cellspacing="0" style="margin-bottom: 8px"'
+_SHORT = 12
+_UNBROKEN = 'style="white-space: nowrap"'
 
 
-def to_html(page: Page, opened: Container[str] | None = None) -> str:
+def to_html(page: Page, opened: Container[str] | None = None, width: int = 90) -> str:
     """A fragment. Without `opened` it is for a report: all of it shows, and nothing is a link.
 
     With `opened` it is for the window. A node's runs link to `node:NAME`, percent-encoded, and a
     fold's title to `fold:KEY`. A fold shows its contents if `opened` holds its key.
+    Equations are set in lines of about `width` characters.
     """
     title = f"<h3>{escape(page.title)}</h3>\n" if page.title else ""
-    return title + _Writer(opened).blocks(page.blocks, "")
+    return title + _Writer(opened, width).blocks(page.blocks, "")
 
 
 class _Writer:
-    def __init__(self, opened: Container[str] | None) -> None:
-        self.opened = opened
+    def __init__(self, opened: Container[str] | None, width: int) -> None:
+        self.opened, self.width = opened, width
 
     def blocks(self, blocks: Sequence[Block], prefix: str) -> str:
         return "\n".join(self.block(block, f"{prefix}{at}") for at, block in enumerate(blocks))
@@ -58,30 +62,47 @@ class _Writer:
                 if self.opened is None:
                     return f"<p><b>{escape(title)}</b></p>\n{self.blocks(blocks, '')}"
                 sign = "▾" if key in self.opened else "▸"
-                link = f'<p><a class="fold" href="fold:{key}">{sign} {escape(title)}</a></p>\n'
+                link = f'<p class="side"><a class="fold" href="fold:{key}">{sign} {escape(title)}</a></p>\n'
                 return link + (self.blocks(blocks, f"{key}-") if key in self.opened else "")
 
     def equation(self, equation: Equation) -> str:
-        left, above, rows = self.line(equation.left), "", []
-        if len(plain(equation.left)) > _LONG_LEFT_SIDE:
-            left, above = "&#160;&#160;", f'<p style="margin: 6px 0 0 3px">{left}</p>'
+        """Steps share a line where they fit, and each new line begins under the first sign."""
+        left, above, indent = self.line(equation.left), "", _length(equation.left)
+        if (
+            indent > _SHORT
+            and indent + max(map(_length, equation.steps), default=0) + 3 > self.width
+        ):
+            left, above, indent = "&#160;&#160;", f'<p class="side">{left}</p>', 3
+        lines: list[list[Line]] = []
+        room = 0
         for step in equation.steps:
-            is_stacked = [type(piece) for piece in pieces(step)] == [Ratio]
-            cell = f'<td valign="{"middle" if is_stacked else "top"}" style="white-space: nowrap">'
-            rows.append(f"<tr>{cell}{left}</td>{cell}=</td><td>{self.step(step)}</td></tr>")
+            if (room := room - _length(step) - 4) < 0:
+                lines.append([])
+                room = self.width - indent - _length(step) - 4
+            lines[-1].append(step)
+        rows = []
+        for steps in lines:
+            cell = f'<td valign="{"middle" if any(map(_stacked, steps)) else "top"}" {_UNBROKEN}>'
+            rows.append(f"<tr>{cell}{left}</td>{cell}=</td><td>{self.steps(steps)}</td></tr>")
             left = ""
-        return f'{above}<table class="equation" {_TABLE} cellpadding="3">{"".join(rows)}</table>'
+        return f'{above}<table class="equation" cellspacing="0" cellpadding="2">{"".join(rows)}</table>'
 
-    def step(self, step: Line) -> str:
-        match pieces(step):
-            case [Ratio(above, below)]:
-                return (
-                    '<table cellspacing="0" cellpadding="1" style="border-collapse: collapse">'
-                    '<tr><td align="center" style="border-bottom: 1px solid gray">'
-                    f'{self.line(above)}</td></tr><tr><td align="center">{self.line(below)}</td>'
-                    "</tr></table>"
-                )
-        return self.line(step)
+    def steps(self, steps: Sequence[Line]) -> str:
+        if not any(map(_stacked, steps)):
+            return self.line(joined(" = ", steps))
+        # Qt has no inline fractions, so each step is a cell two rows high, or else two cells.
+        upper, lower = "", ""
+        for step in joined("\N{NO-BREAK SPACE}=\N{NO-BREAK SPACE}", steps):
+            if ratio := _stacked(step):
+                rule = 'style="border-bottom: 1px solid gray"'
+                upper += f'<td align="center" {rule}>{self.line(ratio.above)}</td>'
+                lower += f'<td align="center">{self.line(ratio.below)}</td>'
+            else:
+                upper += f'<td rowspan="2" valign="middle" {_UNBROKEN}>{self.line(step)}</td>'
+        return (
+            '<table cellspacing="0" cellpadding="1" style="border-collapse: collapse">'
+            f"<tr>{upper}</tr><tr>{lower}</tr></table>"
+        )
 
     def grid(self, grid: Grid) -> str:
         def row(cells: Sequence[Line], tag: str, marked: bool = False) -> str:
@@ -94,7 +115,7 @@ class _Writer:
 
         body = (row(cells, "td", at in grid.marked) for at, cells in enumerate(grid.rows))
         rows = "".join(f"<tr>{cells}</tr>" for cells in (row(grid.header, "th"), *body))
-        return f'<table class="grid" {_TABLE} cellpadding="4">{rows}</table>'
+        return f'<table class="grid" cellspacing="0" cellpadding="4">{rows}</table>'
 
     def line(self, line: Line) -> str:
         parts = []
@@ -104,8 +125,30 @@ class _Writer:
             elif isinstance(piece, Sub):
                 parts.append(f"<sub>{escape(piece.text)}</sub>")
             else:
-                text = f"<b>{escape(piece.text)}</b>" if piece.strong else escape(piece.text)
-                if piece.node is not None and self.opened is not None:
-                    text = f'<a href="node:{quote(piece.node, safe="")}">{text}</a>'
-                parts.append(text)
+                parts.append(self.run(piece))
         return "".join(parts)
+
+    def run(self, run: Run) -> str:
+        text = f"<b>{escape(run.text)}</b>" if run.strong else escape(run.text)
+        if run.node is None:
+            return text
+        if run.text.startswith("P(") and len(run.text) < self.width - _SHORT:
+            text = text.replace(" ", "&#160;")  # a line breaks between factors, not inside one
+        if self.opened is None:
+            return text
+        # Qt reads a tooltip as HTML once more.
+        tip = escape(f"<nobr>{escape(run.tip)}</nobr>")
+        title = f' title="{tip}"' if run.tip else ""
+        return f'<a href="node:{quote(run.node, safe="")}"{title}>{text}</a>'
+
+
+def _stacked(step: Line) -> Ratio | None:
+    match pieces(step):
+        case [Ratio() as ratio]:
+            return ratio
+    return None
+
+
+def _length(line: Line) -> int:
+    ratio = _stacked(line)
+    return max(len(plain(part)) for part in ((ratio.above, ratio.below) if ratio else (line,)))

@@ -1,6 +1,7 @@
 """Questions, findings and table entries as the working writes them."""
 
 import itertools
+import math
 from collections.abc import Iterable, Mapping, Sequence
 
 from bayesgui.analysis.questions.answers import Answer
@@ -12,15 +13,18 @@ from bayesgui.analysis.working.page import (
     Line,
     Paragraph,
     Run,
+    fraction,
     joined,
     log_number,
 )
+from bayesgui.analysis.working.text import plain
 from bayesgui.model.expressions.tree import Call, Chain, Expression, Lookup, links_in
 from bayesgui.model.findings import Do, Finding, Likelihood
 from bayesgui.model.node import Node
 
 MOST_LISTED = 12
 MOST_ROWS = 128
+LONGEST_EVIDENCE = 30
 
 
 def probability(asked: Sequence[Line], given: Sequence[Line] = ()) -> Line:
@@ -71,6 +75,12 @@ def observed(problem: Problem) -> list[Line]:
     return [*(event(problem, condition) for condition in problem.conditions), *findings]
 
 
+def in_brief(problem: Problem) -> list[Line]:
+    """`observed`, or the one word “evidence” if that is too long to repeat in every line."""
+    lines = observed(problem)
+    return ["evidence"] if len(plain(series(lines))) > LONGEST_EVIDENCE else lines
+
+
 def forced(problem: Problem) -> list[Line]:
     pairs = problem.evidence.items()
     return [finding(problem.network[n], found) for n, found in pairs if isinstance(found, Do)]
@@ -82,6 +92,12 @@ def given(problem: Problem) -> list[Line]:
 
 def question(problem: Problem) -> Line:
     return probability(asked(problem), given(problem))
+
+
+def brief_question(problem: Problem) -> Line:
+    """For the body of a page, whose title has the evidence in full."""
+    nodes = map(variable, problem.given_nodes)
+    return probability(asked(problem), [*nodes, *in_brief(problem), *forced(problem)])
 
 
 def assignments(nodes: Sequence[Node]) -> list[list[Line]]:
@@ -113,16 +129,24 @@ def table_entry(problem: Problem, node: Node, fixed: Mapping[str, str]) -> Run:
 def result(answer: Answer) -> list[Block]:
     problem = answer.problem
     if answer.probability is not None:
-        return [Equation(question(problem), [strong(float(answer.log_table))])]
+        return [Equation(brief_question(problem), outcome(float(answer.log_table)))]
     nodes = (*problem.given_nodes, *problem.asked_nodes)
     pairs: Iterable[tuple[tuple[str, ...], float]] = zip(
         itertools.product(*(node.states for node in nodes)), answer.log_table.flat, strict=True
     )
     rows: list[list[Line]] = [[*s, strong(log)] for s, log in itertools.islice(pairs, MOST_ROWS)]
-    blocks: list[Block] = [Grid([*map(variable, nodes), question(problem)], rows, [len(nodes)])]
+    blocks: list[Block] = [
+        Grid([*map(variable, nodes), brief_question(problem)], rows, [len(nodes)])
+    ]
     if answer.table.size > MOST_ROWS:
         blocks.append(Paragraph(f"These are the first {MOST_ROWS} of {answer.table.size:,} rows."))
     return blocks
+
+
+def outcome(logarithm: float) -> list[Line]:
+    """The last steps of an equation: a fraction, if the answer is a small one, then the number."""
+    exact = fraction(math.exp(logarithm)) if logarithm <= 0 else ""
+    return [exact, strong(logarithm)] if exact else [strong(logarithm)]
 
 
 def strong(logarithm: float) -> Run:

@@ -6,6 +6,7 @@ Every string in a page is plain text, so users' names need no escaping here.
 import math
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -17,6 +18,8 @@ class Run:
     text: str
     node: str | None = None
     strong: bool = False
+    tip: str = ""
+    """For the window: which entry of a table a number is."""
 
 
 @dataclass(frozen=True)
@@ -133,6 +136,17 @@ def log_number(logarithm: float) -> str:
         return number(math.exp(logarithm))
     exponent, fraction = divmod(logarithm / math.log(10), 1)
     return _scientific(f"{10**fraction:.6g}", int(exponent))
+
+
+def fraction(probability: float) -> str:
+    """A small fraction that the decimals only approach, if there is one.
+
+    >>> fraction(2 / 36), fraction(0.4), fraction(0.284172)
+    ('1/18', '', '')
+    """
+    near = Fraction(probability).limit_denominator(1000)
+    is_exact = math.isclose(near, probability, rel_tol=1e-12)
+    return str(near) if is_exact and 10**6 % near.denominator else ""
 
 
 def _scientific(mantissa: str, exponent: int) -> str:

@@ -36,7 +36,7 @@ def by_bayes(answer: Answer, progress: Progress) -> list[Block]:
     problem = answer.problem
     asked, seen, forced = (
         notation.asked(problem),
-        notation.observed(problem),
+        notation.in_brief(problem),
         notation.forced(problem),
     )
     priors = solve(problem.unconditional(), progress).log_joint.ravel().tolist()
@@ -52,14 +52,14 @@ def by_bayes(answer: Answer, progress: Progress) -> list[Block]:
     steps: list[Line] = [Ratio(above, evidence)]
     if answer.probability is not None:
         first = products[0] if priors[0] > -math.inf else "0"
-        steps += [Ratio(first, log_number(total)), strong(joints[0] - total)]
+        steps += [Ratio(first, log_number(total)), *notation.outcome(joints[0] - total)]
     return [
         Paragraph(
-            "The posterior is the likelihood times the prior, over the chance of the evidence."
+            "The posterior is the likelihood times the prior, over the probability of the evidence."
         ),
-        Equation(notation.question(problem), steps),
+        Equation(notation.brief_question(problem), steps),
         Grid(["Hypothesis", "Prior", "Likelihood", "Product", "Posterior"], rows, range(1, 5)),
-        Paragraph("The chance of the evidence is the sum of the products."),
+        Paragraph("The denominator is the sum of the products."),
         Equation(evidence, [series(products, " + "), log_number(total)]),
     ]
 
@@ -72,7 +72,7 @@ def fits_product(problem: Problem) -> bool:
 def by_product(answer: Answer, progress: Progress) -> list[Block]:
     problem, blocks = answer.problem, list[Block]()
     if problem.is_conditional:
-        seen, forced = notation.observed(problem), notation.forced(problem)
+        seen, forced = notation.in_brief(problem), notation.forced(problem)
         both = probability([*notation.asked(problem), *seen], forced)
         numbers = log_number(answer.log_joint[0]), log_number(float(answer.log_condition))
         blocks += [
@@ -113,7 +113,10 @@ def by_complement(answer: Answer, progress: Progress) -> list[Block]:
         text = "At least one of the alternatives holds unless every one of them fails."
         opposite = [notation.negation(problem, [each]) for each in alternatives]
     value = log_number(float(answer.log_joint[1] - answer.log_condition))
-    symbols = ["1 − ", probability(opposite, notation.given(problem))]
+    symbols = [
+        "1 − ",
+        probability(opposite, [*notation.in_brief(problem), *notation.forced(problem)]),
+    ]
     return [Paragraph(text), _worked(answer, symbols, f"1 − {value}")]
 
 
@@ -129,15 +132,15 @@ def by_inclusion_exclusion(answer: Answer, progress: Progress) -> list[Block]:
     for index, subset in enumerate(subsets):
         sign = "" if not index else " + " if len(subset) % 2 else " − "
         step = replace(answer.problem, events=subset)
-        symbols += [sign, notation.question(step)]
+        symbols += [sign, notation.brief_question(step)]
         values += [sign, log_number(_log_of(step, part(progress, index, len(subsets))))]
     text = "Adding the alternatives counts their overlap more than once, so we correct for it."
     return [Paragraph(text), _worked(answer, symbols, values)]
 
 
 def _worked(answer: Answer, symbols: Line, numbers: Line) -> Equation:
-    steps = [symbols, numbers, strong(float(answer.log_table))]
-    return Equation(notation.question(answer.problem), steps)
+    steps = [symbols, numbers, *notation.outcome(float(answer.log_table))]
+    return Equation(notation.brief_question(answer.problem), steps)
 
 
 def _log_of(problem: Problem, progress: Progress) -> float:

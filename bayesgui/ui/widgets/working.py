@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import unquote
 
-from PySide6.QtCore import QUrl, Signal
+from PySide6.QtCore import QTimer, QUrl, Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QTextBrowser
 
 from bayesgui.analysis.working.html import to_html
@@ -27,6 +28,10 @@ class WorkingView(QTextBrowser):
         super().__init__()
         self.page: Page | None = None
         self._opened: set[str] = set()
+        self._set_for = 0
+        """The length of line for which the equations were last set."""
+        self._resized = QTimer(self, singleShot=True, interval=120)
+        self._resized.timeout.connect(self._reset_equations)
         self.setAccessibleName("Working")
         self.setProperty("look", "bare")
         self.setOpenLinks(False)
@@ -48,6 +53,20 @@ class WorkingView(QTextBrowser):
             "Copy", *((text, partial(self._copy, write)) for text, write in _COPIES.items())
         )
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._resized.start()
+
+    @property
+    def _line_length(self) -> int:
+        sample = "P(Alarm = yes | b) × 0.000592"
+        letter = self.fontMetrics().horizontalAdvance(sample) / len(sample)
+        return max(30, int((self.width() - 50) / letter) // 4 * 4)
+
+    def _reset_equations(self) -> None:
+        if self.page and self._set_for != self._line_length:
+            self._render()
+
     def _copy(self, write: Callable[[Page], str]) -> None:
         if self.page:
             QApplication.clipboard().setText(write(self.page))
@@ -64,14 +83,17 @@ class WorkingView(QTextBrowser):
         self.document().setDefaultStyleSheet(
             f"a {{ color: {text}; text-decoration: none }}"
             f"a.fold {{ color: {colour('accent').name()} }}"
-            "h3 { font-size: medium; margin: 0 0 6px 0 } h4 { margin: 12px 0 4px 0 }"
-            "p { margin: 5px 0 } .equation { margin-left: 14px }"
-            ".grid { border-collapse: collapse; margin: 4px 0 4px 14px }"
-            f".grid td, .grid th {{ border-bottom: 1px solid {line}; padding: 3px 9px }}"
+            "h3 { font-size: medium; margin: 0 0 4px 0 }"
+            f"h4 {{ color: {colour('muted').name()}; margin: 10px 0 2px 0 }}"
+            "p { margin: 4px 0 } .side { margin: 2px 0 2px 16px }"
+            ".equation { margin: 2px 0 2px 14px }"
+            ".grid { border-collapse: collapse; margin: 2px 0 6px 14px }"
+            f".grid td, .grid th {{ border-bottom: 1px solid {line}; padding: 2px 8px }}"
             f".marked {{ background: {soft} }}"
         )
+        self._set_for = self._line_length
         place = self.verticalScrollBar().value()
-        self.setHtml(to_html(self.page, self._opened) if self.page else "")
+        self.setHtml(to_html(self.page, self._opened, self._line_length) if self.page else "")
         self.verticalScrollBar().setValue(place)
 
 

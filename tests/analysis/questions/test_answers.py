@@ -107,7 +107,7 @@ def test_random_questions_agree_with_the_joint_in_every_view(seed):
     rows = full.rows(0, full.row_count)
     weighted = np.exp(rows.log_probability) * rows.likelihood
     assert weighted * rows.matches_evidence == pytest.approx(joint.ravel())
-    assert np.exp(full.sums()) == pytest.approx([joint.sum(), weighted @ rows.matches_question])
+    assert np.exp(full.sums()[:2]) == pytest.approx([joint.sum(), weighted @ rows.matches_question])
 
 
 def test_wide_events_need_no_joint_and_keep_their_digits():
@@ -167,7 +167,7 @@ def test_the_joint_table_reaches_any_row_and_exports(tmp_path):
         wide.export(tmp_path / "wide.csv")
     table = JointTable(burglary(), {"John": "yes"}, "P(burglary | mary)")
     assert "31 for the joint, 10 for the network" in table.comparison
-    assert "so the answer is 0.284172" in table.sums().sentence
+    assert "so the answer is 0.000592243 / 0.0020841 = 0.284172" in table.sums().sentence
     table.export(tmp_path / "joint.csv")
     rows = list(csv.DictReader((tmp_path / "joint.csv").read_text().splitlines()))
     marked = sum(float(row["probability"]) for row in rows if row["fits question"] == "1")

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -26,7 +28,9 @@ def test_enumeration_shows_the_textbook_numbers():
 
 def test_a_factor_leads_to_its_node():
     page = working(ask(burglary(), "P(Burglary | john, mary)"))
-    assert '<a href="node:Alarm">0.95</a>' in to_html(page, opened=())
+    assert re.search(
+        r'href="node:Alarm" title="[^"]*Earthquake = yes\)[^"]*">0.95<', to_html(page, ())
+    )
 
 
 @pytest.mark.parametrize(
@@ -45,6 +49,20 @@ def test_rules(text, method, expected):
     assert expected in worked(dentist(), text, method)
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("P(not cavity | toothache)", "α P(Cavity = no) P(Toothache = yes | Cavity = no)"),
+        ("P(cavity or toothache)", "Σ[Cavity, Toothache : cavity or toothache] P(Cavity)"),
+        ("P(catch | toothache)", "α Σ[Cavity] P(Cavity) P(Toothache = yes | Cavity) P(Catch = yes"),
+        ("P(cavity | toothache, catch)", "α × 0.108 = 27/31 = 0.870968"),
+        ("P(Cavity)", "in its own table"),
+    ],
+)
+def test_the_sum_in_symbols_is_over_just_the_worlds_that_are_added(text, expected):
+    assert expected in worked(dentist(), text, "enumeration")
+
+
 def test_only_the_rules_that_apply_are_offered():
     answer = ask(dentist(), "P(Cavity)")
     assert list(methods_for(answer)) == ["enumeration", "elimination"]
@@ -57,7 +75,7 @@ def test_too_large_to_enumerate_states_the_size_and_still_answers():
     nodes += [chance(f"N{i}", "abcde", np.eye(5), [f"N{i - 1}"]) for i in range(1, 20)]
     text = worked(Network(nodes), "P(N19 = a)", "enumeration")
     assert "about 1.9 × 10¹³ terms" in text
-    assert text.endswith("P(N19 = a) = 0.2")
+    assert "P(N19 = a) = 0.2 " in text
 
 
 @pytest.mark.parametrize("method", ["enumeration", "elimination"])
@@ -66,4 +84,4 @@ def test_a_noisy_node_is_worked_without_its_table(method, count):
     causes = [binary(f"C{i}", 0.5) for i in range(count)]
     noisy = NoisyMax([[[0.1, 0.9], [0, 1]]] * count, [0, 1], [1] * count, [1, 0])
     network = Network([*causes, chance("Fever", ["yes", "no"], noisy, causes)])
-    assert worked(network, "P(fever)", method).endswith(f"{1 - 0.95**count:.6g}")
+    assert f"= {1 - 0.95**count:.6g}" in worked(network, "P(fever)", method)

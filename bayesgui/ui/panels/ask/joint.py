@@ -15,7 +15,7 @@ from bayesgui.model.phrasing import counted
 from bayesgui.model.progress import Progress
 from bayesgui.ui.file_dialogs import CSV_KIND, choose_to_save
 from bayesgui.ui.panels.ask.asked import Asked
-from bayesgui.ui.panels.what_if.page import WAITING, Page
+from bayesgui.ui.panels.plain_page import WAITING, Page
 from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, label, named, row, tooltip

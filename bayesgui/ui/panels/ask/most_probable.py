@@ -14,7 +14,7 @@ from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted, listed, percents
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.panels.ask.requests import Explain
-from bayesgui.ui.panels.what_if.page import Page
+from bayesgui.ui.panels.plain_page import Page
 from bayesgui.ui.problems import describe_problem
 from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.highlights import Highlight

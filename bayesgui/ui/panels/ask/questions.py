@@ -16,8 +16,8 @@ from bayesgui.ui.panels.ask.asked import Asked
 from bayesgui.ui.panels.ask.composer import Composer
 from bayesgui.ui.panels.ask.detail import Detail
 from bayesgui.ui.panels.ask.requests import AddToQuestion, Begin
+from bayesgui.ui.panels.plain_page import Page
 from bayesgui.ui.panels.requests import ShowWorking
-from bayesgui.ui.panels.what_if.page import Page
 from bayesgui.ui.state.jobs import Stopped
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import boxed, column
