@@ -58,10 +58,8 @@ def test_the_airport_decision_is_built_by_mouse(user):
     assert user.face("Early").texts == ("−64", "−40")
     assert user.face("Early").starred == {1}
 
-    assert lines(user.panel("Decide", "Policy").table) == [
-        ["yes", "−64", "24 worse"],
-        ["no", "−40", "★ best"],
-    ]
+    options = user.panel("Decide", "Policy").options
+    assert texts(options) == [("yes", "−64 (24 worse)"), ("no", "−40 ★ best")]
     working = " ".join(user.panel("Decide", "Working").working.toPlainText().split())
     assert "EU(Early = yes) = 1 × (−60) + 0.99 × 0 + 0.01 × (−400) = −64" in working
     outcomes = user.panel("Decide", "Outcomes")
@@ -84,18 +82,18 @@ def test_the_airport_decision_is_built_by_mouse(user):
 def test_a_sequence_has_a_policy_for_each_decision(user):
     user.open("oil")
     page = user.panel("Decide", "Policy")
-    assert lines(page.decisions) == [["Test", "yes"], ["Drill", "depends on Test and Reading"]]
+    assert lines(page.decisions) == [["Test", "yes"], ["Drill", "depends on Reading"]]
     user.select("Drill")
     assert [row[:4] for row in lines(page.table)[:5]] == [
-        ["yes", "closed", "yes", "24.0%"],
-        ["yes", "open", "yes", "35.0%"],
-        ["yes", "diffuse", "no", "41.0%"],
-        ["no", "none", "yes (not reached)", "0%"],
-        ["yes", "none", "(cannot arise)", "–"],
+        ["yes", "yes", "closed", "24.0%"],
+        ["yes", "yes", "open", "35.0%"],
+        ["no", "yes", "diffuse", "41.0%"],
+        ["yes (not reached)", "no", "none", "0%"],
+        ["(cannot arise)", "yes", "none", "–"],
     ]
     assert "count only Payoff" in page.note.text()
     user.click_row(page.decisions, 0)
-    assert lines(page.table)[0] == ["yes", "22.5", "★ best"]
+    assert texts(page.options)[0] == ("yes", "22.5 ★ best")
 
     user.observe("Reading", "closed")
     assert "not yet decided" in page.body.text
@@ -113,7 +111,7 @@ def test_ties_are_marked_and_a_weight_breaks_them(user):
     act = decision("Act", YES_NO)
     user.open(Network([act, utility("Fun", [1, 0], [act]), utility("Cost", [-1, 0], [act])]))
     page = user.panel("Decide", "Policy")
-    assert [row[2] for row in lines(page.table)] == ["★ tie", "★ tie"]
+    assert texts(page.options) == [("yes", "0 ★ tie"), ("no", "0 ★ tie")]
 
     def type_weight(dialog):
         QTest.keyClicks(user.find("Weight", dialog), "2.5")
@@ -121,7 +119,7 @@ def test_ties_are_marked_and_a_weight_breaks_them(user):
 
     user.answer(type_weight)
     user.context_menu(user.title("Fun"), "Weight of the utility…")
-    assert lines(page.table)[0] == ["yes", "1.5", "★ best"]
+    assert texts(page.options)[0] == ("yes", "1.5 ★ best")
     user.keys("Ctrl+Z")
     assert user.network["Fun"].weight == 1
 

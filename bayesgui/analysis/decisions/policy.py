@@ -75,6 +75,16 @@ class Policy:
         always = self.best[self.probabilities > 0].all(axis=0)
         return tuple(self.decision.states[option] for option in np.flatnonzero(always))
 
+    @property
+    def news(self) -> list[Node]:
+        """Those of `given` that the best policy can meet in more than one state."""
+        reached = self.probabilities > 0
+        return [
+            node
+            for axis, node in enumerate(self.given)
+            if np.moveaxis(reached, axis, 0).reshape(len(node.states), -1).any(axis=1).sum() > 1
+        ]
+
     def reached_first(self) -> Ints:
         """The indices of the rows that are reached, then of those that could be, then the rest."""
         remoteness = (self.probabilities == 0).astype(np.int8) + ~self.possible

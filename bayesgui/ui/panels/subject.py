@@ -36,7 +36,9 @@ class Subject(QObject):
         self.state: str | None = None
         self.entry: Entry | None = None
         """The number that was last picked from a list."""
-        self._target: str | None = None
+        self._target = UTILITY
+        self._guess = ""
+        """The target while the user has picked none and there is no expected utility."""
         session.document.changed.connect(self._follow)
         session.document.opened.connect(self._reset)
         session.selection.changed.connect(self._follow_selection)
@@ -45,17 +47,19 @@ class Subject(QObject):
     def target(self, has_utility: bool) -> Node | None:
         """None is the expected utility, which is the default wherever it can be the target."""
         model, selected = self._session.model, self._session.selection.node
-        if self._target and self._target in model.network:
-            return model.network[self._target]
+        nodes = map(model.network.__getitem__, model.network.order)
+        chances = {node.name: node for node in nodes if node.kind == Kind.CHANCE}
+        if self._target in chances:
+            return chances[self._target]
         if has_utility:
             return None
-        # Without findings a root's belief is only its own table, so start from an effect.
-        order = model.network.order if model.evidence else model.network.order[::-1]
-        nodes = [node for node in (selected, *map(model.network.__getitem__, order)) if node]
-        best = min(nodes, key=lambda node: (node.kind != Kind.CHANCE, node.name in model.evidence))
-        if not model.network.is_decision:
-            self._target = best.name
-        return best
+        if self._guess not in chances:
+            # Without findings a root's belief is only its own table, so start from an effect.
+            order = list(chances) if model.evidence else list(chances)[::-1]
+            self._guess = min(
+                order, key=lambda name: (name in model.evidence, chances[name] is not selected)
+            )
+        return chances[self._guess]
 
     def aim(self, node: str, state: str | None = None) -> None:
         self._target, self.state, self.entry = node, state, None
@@ -74,14 +78,16 @@ class Subject(QObject):
     def _follow(self, before: Model, after: Model) -> None:
         renamed = renames(before, after)
         self.decision = renamed.get(self.decision or "", self.decision)
-        self._target = renamed.get(self._target or "", self._target)
+        self._target = renamed.get(self._target, self._target)
+        self._guess = renamed.get(self._guess, self._guess)
         if self.entry and self.entry.node in renamed:
             self.entry = self.entry._replace(node=renamed[self.entry.node])
-        if self._target and self._target in before.network and self._target in after.network:
+        if self._target in before.network and self._target in after.network:
             old, new = before.network[self._target].states, after.network[self._target].states
             if self.state in old and self.state not in new and len(old) == len(new):
                 self.state = new[old.index(self.state)]
 
     def _reset(self) -> None:
-        self.decision = self._target = self.state = self.entry = None
+        self.decision = self.state = self.entry = None
+        self._target, self._guess = UTILITY, ""
         self.changed.emit()

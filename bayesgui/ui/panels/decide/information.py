@@ -133,7 +133,7 @@ def _clues(setting: Setting, target: Node, progress: Progress) -> Leads:
             leads.append(Lead(name, bar, amount))
         else:
             useless.append(
-                (setting.network[name], f"On its own, it says nothing about {target.label}.")
+                (setting.network[name], "Seen alone, it would leave the belief as it is.")
             )
-    note = f"Mutual information, and the share of the uncertainty about {target.label} that it is."
+    note = f"Mutual information in bits, and as a share of the uncertainty about {target.label}."
     return Leads(leads, useless, "", note)

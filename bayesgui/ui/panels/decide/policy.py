@@ -3,6 +3,8 @@
 from functools import partial
 from typing import NamedTuple
 
+from PySide6.QtWidgets import QStackedWidget
+
 from bayesgui.analysis.decisions.policy import Policy
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.analysis.decisions.solution import Solution, decide
@@ -14,6 +16,7 @@ from bayesgui.ui.panels.study import Question, Study
 from bayesgui.ui.panels.subject import Subject
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.bars import Bar, Bars
 from bayesgui.ui.widgets.controls import ElidedLabel, column, label, row
 from bayesgui.ui.widgets.rows import Cell, Rows, RowsView
 
@@ -37,13 +40,19 @@ class PolicyPage(Study[Policies]):
 
     def __init__(self, session: Session, subject: Subject) -> None:
         super().__init__(session, subject, "Finding the best policy")
-        self.title = label(look="title")
         self.decisions = RowsView("Decisions")
         self.decisions.setFixedWidth(290)
         self.decisions.horizontalHeader().setStretchLastSection(True)
         self.table = RowsView("Policy")
+        self.options = Bars("Options", label_share=0.3)
+        self._forms = QStackedWidget()
+        self._forms.addWidget(self.table)
+        self._forms.addWidget(self.options)
         self.note = ElidedLabel(look="muted")
-        self.lay_out([self.title], column(row(self.decisions, self.table, spacing=12), self.note))
+        self.lay_out(
+            [label("Best policy", "title")],
+            column(row(self.decisions, self._forms, spacing=14), self.note),
+        )
         self.decisions.selectionModel().currentRowChanged.connect(self._turn)
 
     def ask(self, setting: Setting) -> Question[Policies]:
@@ -56,7 +65,6 @@ class PolicyPage(Study[Policies]):
 
     def present(self, result: Policies) -> None:
         solution, advice = result
-        self.title.setText("Best policy")
         self.summary.setText(f"Expected utility {number(solution.expected_utility)}")
         if not advice:
             made = self.made(solution.setting)
@@ -82,11 +90,12 @@ class PolicyPage(Study[Policies]):
         policy, order, _ = result.advice[names[index]]
         if len(names) > 1:
             self.decisions.setCurrentIndex(self.decisions.model().index(index, 0))
-        offered = setting.open[names[index]]
-        options = [state for state, on in zip(policy.decision.states, offered, strict=True) if on]
-        self.table.show_rows(
-            _situations(policy, order, options) if policy.given else _options(policy)
-        )
+        if policy.given:
+            offered = zip(policy.decision.states, setting.open[names[index]], strict=True)
+            self.table.show_rows(_situations(policy, order, [state for state, on in offered if on]))
+        else:
+            self.options.show_bars(_options(policy))
+        self._forms.setCurrentWidget(self.table if policy.given else self.options)
         stake = result.solution.stake(names[index])
         if not stake:
             self.note.setText(f"{policy.decision.label} changes no utility, so its options tie.")
@@ -96,7 +105,9 @@ class PolicyPage(Study[Policies]):
                 f"{policy.decision.label} cannot change the other utilities."
             )
         else:
-            self.note.setText("Each value is the expected utility of taking that option.")
+            self.note.setText(
+                f"Each value is the expected utility of that option of {policy.decision.label}."
+            )
         lit = frozenset([names[index], *(node.name for node in policy.given)])
         self.session.highlights.set(self, Highlight(lit) if len(lit) + len(names) > 2 else None)
 
@@ -111,32 +122,33 @@ def _solve(setting: Setting, progress: Progress) -> Policies:
 def _gist(policy: Policy) -> str:
     if best := policy.usual_choice:
         return " or ".join(best) + " (tie)" * (len(best) > 1)
-    return f"depends on {listed(node.label for node in policy.given)}"
+    return f"depends on {listed(node.label for node in policy.news)}"
 
 
-def _options(policy: Policy) -> Rows:
-    """With nothing to see first, there is one situation, so each option gets a row."""
+def _options(policy: Policy) -> list[Bar]:
+    """With nothing to see first there is one situation, so each option gets a bar."""
     only = policy[0]
     most = max(only.values.values())
     mark = "★ tie" if len(only.best) > 1 else "★ best"
-    rows = [
-        [Cell(text, "decision_soft") for text in (option, number(value), mark)]
+    return [
+        Bar(option, f"{number(value)} {mark}", [(value, "decision")])
         if option in only.best
-        else [Cell(option), Cell(number(value)), Cell(f"{number(most - value)} worse", ink="muted")]
+        else Bar(option, f"{number(value)} ({number(most - value, 3)} worse)", [(value, "arc")])
         for option, value in only.values.items()
     ]
-    return Rows.of([policy.decision.label, "Value", "Against the best"], rows, (1, 2))
 
 
 def _situations(policy: Policy, order: Ints, options: list[str]) -> Rows:
+    several = len(order) > 1 and policy[int(order[1])].probability > 0
+
     def cells(index: int) -> list[Cell]:
         found = policy[int(order[index])]
         tip = "" if found.probability else _NOT_REACHED if found.possible else _CANNOT_ARISE
         plain = partial(Cell, ink="muted" if tip else "", tip=tip)
-        words = [plain(text) for text in (*found.situation.values(), found.verdict)]
+        words = [plain(text) for text in (found.verdict, *found.situation.values())]
         if not found.possible:
             return words + [plain("–")] * (1 + len(options))
-        chance = percent(found.probability if (found.probability < 1 - 1e-12) else 1)
+        chance = percent(found.probability, uncertain=True) if several or tip else percent(1)
         return [*words, plain(chance)] + [
             plain(f"★ {number(value)}", fill="" if tip else "decision_soft")
             if option in found.best
@@ -144,7 +156,7 @@ def _situations(policy: Policy, order: Ints, options: list[str]) -> Rows:
             for option, value in found.values.items()
         ]
 
-    given = [f"If {node.label} is" for node in policy.given]
-    headings = [*given, f"Best for {policy.decision.label}", "How often"]
+    given = [f"{'and' if i else 'if'} {node.label} is" for i, node in enumerate(policy.given)]
+    headings = [f"Best for {policy.decision.label}", *given, "How often"]
     headings += [f"Value of {option}" for option in options]
     return Rows(headings, len(policy), cells, range(len(given) + 1, len(headings)))
