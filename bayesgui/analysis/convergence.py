@@ -14,6 +14,7 @@ from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.findings import EvidenceLike, as_evidence
 from bayesgui.model.network import Network
+from bayesgui.model.node import Node
 from bayesgui.model.progress import Progress, silent
 
 STANDARD_ERRORS = 1.96
@@ -24,6 +25,7 @@ STANDARD_ERRORS = 1.96
 class Convergence:
     """`beliefs`, `low` and `high` are points x states. Their last row is the final estimate."""
 
+    node: Node
     estimate: Estimate
     samples: Ints
     beliefs: Floats
@@ -66,7 +68,7 @@ def convergence(
     found = estimate(network, findings, method, samples, seed, watched=[name], progress=progress)
     drawn, beliefs, errors = found.traces[name]
     low, high = (np.clip(beliefs + sign * STANDARD_ERRORS * errors, 0, 1) for sign in (-1, 1))
-    return Convergence(found, drawn, beliefs, low, high, exact)
+    return Convergence(network[name], found, drawn, beliefs, low, high, exact)
 
 
 def with_margin(probability: float, half_width: float) -> str:

@@ -207,7 +207,7 @@ def test_the_pages_follow_edits_and_other_documents(user):
     user.keys("Escape", "Ctrl+Z")
     assert page.first.value == "Catch"
     user.open("umbrella")
-    assert "without time arcs" in page.whole.text
+    assert "without time arcs" in user.panel("What-if", "Independence").whole.text
     user.open("oil")
     assert "without decisions" in user.panel("What-if", "Sampling").whole.text
 
@@ -244,6 +244,9 @@ def test_an_unreliable_run_gives_its_reason_and_a_way_on(user):
     assert "Too few effective samples" in page.result.text
     user.press("Draw 1,000 samples")
     assert "1,000 samples" in page.summary.text()
+    user.session.show_panel("What-if", OnPage("Sampling", "guided"))
+    user.settle()
+    assert (page.method.value, page.summary.text()[:7]) == ("guided", "200,000")
 
 
 def test_a_long_run_can_be_cancelled(user, monkeypatch):
@@ -272,3 +275,11 @@ def test_simulated_cases_obey_interventions_but_not_observations(user, tmp_path)
     cases = list(csv.DictReader((tmp_path / "cases.csv").read_text().splitlines()))
     assert {case["Sprinkler"] for case in cases} == {"yes"}
     assert sum(case["Rain"] == "yes" for case in cases) == pytest.approx(1000, abs=90)
+
+
+def test_a_model_with_time_arcs_simulates_sequences(user, tmp_path):
+    user.open("umbrella")
+    user.answer(fill(user, ("Sequences", "3")), tmp_path / "days.csv")
+    user.menu("Data", "Simulate cases…")
+    assert user.message == "Saved 3 sequences of 100 steps to days.csv."
+    assert len((tmp_path / "days.csv").read_text().splitlines()) == 301

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QStackedWidget
 from bayesgui.analysis.independence import Relations, relations
 from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.snapshot import Model
-from bayesgui.ui.panels.what_if.page import Page, blank
+from bayesgui.ui.panels.plain_page import Page, blank
 from bayesgui.ui.panels.what_if.pair import PairView
 from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.highlights import Highlight
@@ -114,7 +114,7 @@ class IndependencePage(Page):
 
         headings = ["Node", "Given the evidence", "Markov blanket"]
         self.table.show_rows(Rows(headings, len(others), cells))
-        tags = dict.fromkeys(found.independent, "independent")
+        tags = {name: "asked about", **dict.fromkeys(found.independent, "independent")}
         tags |= {member: f"blanket: {role}" for member, role in found.blanket.items()}
         for member in found.blanket.keys() & found.independent:
             tags[member] = f"independent · {tags[member]}"
@@ -124,7 +124,8 @@ class IndependencePage(Page):
 
 def _verdict(model: Model, name: str, found: Relations) -> str:
     network = model.network
-    given = "Given the evidence" if model.evidence.keys() - {name} else "With no other findings"
+    given = "Given the other findings" if name in model.evidence else "Given the evidence"
+    given = given if model.evidence.keys() - {name} else "Knowing nothing else"
     subject = f"{given}, {network[name].label}"
     if not (found.independent or found.dependent):
         return "Every other node is known."

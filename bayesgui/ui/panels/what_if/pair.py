@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt
 
 from bayesgui.analysis.independence import Factorisation, Separation, factorisation, separation
 from bayesgui.model.node import Node
+from bayesgui.ui.panels.plain_page import blank
 from bayesgui.ui.panels.view import View
-from bayesgui.ui.panels.what_if.page import blank
 from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.session import Session

@@ -1,5 +1,6 @@
 """A sampled belief closing in on the exact one."""
 
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QHeaderView, QSpinBox
 from bayesgui.analysis.convergence import Convergence, convergence
 from bayesgui.inference.sampling.estimates import METHODS, Unreliable
 from bayesgui.model.phrasing import from_log
-from bayesgui.ui.panels.what_if.page import Page, blank
+from bayesgui.ui.panels.plain_page import Page, blank
 from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.jobs import Stopped
 from bayesgui.ui.state.session import Session
@@ -19,6 +20,7 @@ from bayesgui.ui.widgets.plot import Chart, Plot, Series
 from bayesgui.ui.widgets.rows import Rows, RowsView
 
 MOST_SAMPLES = 10**9
+LONG_RUN = 200_000
 ERROR_BARS = 13
 SPAN = 300
 """The plot ends with this many times the samples that it starts with."""
@@ -30,7 +32,7 @@ class SamplingPage(Page):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._run: Derived[Convergence] = Derived(session, "Sampling", self._show)
-        self.node, self.method = Picker("Node", 12), Picker("Method", 18)
+        self.node, self.method = Picker("Node", 12), Picker("Method", 21)
         self.method.offer({key: name[0].upper() + name[1:] for key, name in METHODS.items()})
         self.method.setCurrentIndex(list(METHODS).index("weighting"))
         self.samples = _number("Samples", 1, MOST_SAMPLES, 10_000)
@@ -68,6 +70,12 @@ class SamplingPage(Page):
     def rest(self) -> None:
         self._run.rest()
 
+    def handle(self, request: object) -> None:
+        """A method's name asks for a long run of it."""
+        if isinstance(request, str):
+            self.samples.setValue(max(LONG_RUN, self.samples.value()))
+            self._use(request)
+
     def _show(self) -> None:
         found, error = self._run.value, self._run.error
         self.cancel.setEnabled(not (found or error))
@@ -79,25 +87,18 @@ class SamplingPage(Page):
             blank(self.table, 1)
             self.summary.setText(f"Drawing {self.samples.value():,} samples…")
         else:
-            self.table.show_rows(self._rows(found))
+            self.table.show_rows(_rows(found))
             self.summary.setText(_summary(found, bool(self.session.model.evidence)))
             if not self.table.currentIndex().isValid():
                 self.table.selectRow(0)
         self._draw()
 
-    def _rows(self, found: Convergence) -> Rows:
-        states = self.session.model.network[self.node.value or ""].states
-        lines = zip(states, found.texts, found.exact_texts, strict=True)
-        return Rows.of(["State", "Estimate", "Exact"], list(lines), (1, 2))
-
     def _draw(self) -> None:
         found, state = self._run.value, max(0, self.table.currentIndex().row())
         if found is None:
-            old = self.plot.chart
-            self.plot.show_chart(Chart((), old.x_label, "", (), None, old.y_range, old.log_x))
+            self.plot.show_chart(replace(self.plot.chart, series=()))
             return
-        node = self.session.model.network[self.node.value or ""]
-        self.plot.show_chart(_chart(found, state, f"{node.label} = {node.states[state]}"))
+        self.plot.show_chart(_chart(found, state))
 
     def _ways_on(self) -> list[Offer]:
         error, method = self._run.error, self.method.value
@@ -124,6 +125,11 @@ def _number(name: str, least: int, most: int, value: int) -> QSpinBox:
     return box
 
 
+def _rows(found: Convergence) -> Rows:
+    lines = zip(found.node.states, found.texts, found.exact_texts, strict=True)
+    return Rows.of(["State", "Estimate", "Exact"], list(lines), (1, 2))
+
+
 def _summary(found: Convergence, has_evidence: bool) -> str:
     estimate = found.estimate
     text = (
@@ -137,7 +143,7 @@ def _summary(found: Convergence, has_evidence: bool) -> str:
     return text + " The network is too large for an exact value." * (found.exact is None)
 
 
-def _chart(found: Convergence, state: int, subject: str) -> Chart:
+def _chart(found: Convergence, state: int) -> Chart:
     # The first few samples are so far off that they would flatten the rest of the line.
     shown = slice(np.searchsorted(found.samples, found.samples[-1] / SPAN), None)
     drawn = found.samples[shown]
@@ -146,6 +152,7 @@ def _chart(found: Convergence, state: int, subject: str) -> Chart:
     )
     barred = np.unique(np.linspace(0, len(drawn) - 1, ERROR_BARS).round().astype(int))
     series = [Series([drawn[at]] * 2, [low[at], high[at]], "arc") for at in barred]
+    subject = f"{found.node.label} = {found.node.states[state]}"
     series.append(Series(drawn, belief, name=f"Estimate of {subject}"))
     bottom, top = low.min(), high.max()
     if found.exact is not None:

@@ -10,7 +10,7 @@ from bayesgui.formats.data.writing import rows_text, write_rows
 from bayesgui.model.progress import Progress
 from bayesgui.ui.canvas.look import FINDING_LOOKS
 from bayesgui.ui.file_dialogs import CSV_KIND, choose_to_save
-from bayesgui.ui.panels.what_if.page import Page, blank
+from bayesgui.ui.panels.plain_page import Page, blank
 from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import STRETCH, button, choice, label, row

@@ -1,4 +1,4 @@
-"""What the pages share: each needs a plain network, and shows a line of tools above a result."""
+"""A page that needs a plain network, and shows a line of tools above a result."""
 
 from functools import partial
 from typing import Any
