@@ -24,17 +24,17 @@ def decision_pages(model: Model, reading: Reading, progress: Progress) -> Iterat
 
 def _policy_page(solution: Solution, policy: Policy) -> Page:
     options, given = policy.decision.states, [node.label for node in policy.given]
+    header = [*given, "Best", *["Chance"] * bool(given), *options]
+    order = policy.reached_first()
 
     def row(index: int) -> list[Line]:
-        found = policy[index]
+        found = policy[int(order[index])]
+        cells: list[Line] = [*found.situation.values()]
+        cells.append(Run(found.verdict, strong=bool(found.probability)))
         if not found.possible:
-            return [*found.situation.values(), "cannot arise", *[""] * (len(options) + 1)]
-        return [
-            *found.situation.values(),
-            Run(" or ".join(found.best), strong=True),
-            percent(found.probability) if found.probability else "not reached",
-            *(number(found.values[o]) if o in found.values else "ruled out" for o in options),
-        ]
+            return [*cells, *[""] * (len(header) - len(cells))]
+        cells += [percent(found.probability)] * bool(given)
+        return [*cells, *(number(found.values[o]) if o in found.values else "–" for o in options)]
 
     stake = [solution.setting.network[name].label for name in solution.stake(policy.decision.name)]
     if len(stake) == len(solution.setting.utilities):
@@ -43,6 +43,5 @@ def _policy_page(solution: Solution, policy: Policy) -> Page:
         meaning = f"Under each option stands the expected value of {listed(stake)} alone."
     else:
         meaning = "This decision changes no utility."
-    header = [*given, "Best", "Chance", *options]
     table = excerpt(header, len(policy), row, range(len(given) + 1, len(header)))
     return Page(f"Policy for {policy.decision.label}", [Paragraph(meaning), *table])

@@ -44,6 +44,7 @@ def report_lines(
     yield f"<nav>{' '.join(links)}</nav>"
     if caveat := captions.caveat(reading):
         yield f'<p class="caveat">{escape(caveat)}</p>'
+    yield '<label class="zoom"><input type="checkbox"> Show the picture at full size</label>'
     yield "<figure>"
     yield figure
     yield "</figure>"

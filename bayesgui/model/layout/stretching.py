@@ -15,7 +15,7 @@ LOOP = 72
 """The room above a card for a time arc to itself."""
 _STRETCHES = (1, 1.15, 1.3, 1.5, 1.75, 2, 2.4, 2.8, 3.3, 4, 5, 6.5)
 _SAMPLE = 400
-_SMALLEST_NODE = 60
+_SMALLEST_NODE = 40
 _WIDE = 1.8
 """The shape of the canvas."""
 

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QMimeData, QObject, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QObject, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
@@ -26,6 +26,7 @@ from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.messages import Message, ask
 
 T = TypeVar("T")
+_ELSEWHERE = "Choose another name…"
 REPORT = FileKind("Web page", (".html", ".htm"))
 
 
@@ -37,12 +38,25 @@ class Exporter(QObject):
         self._window, self._session = window, session
         self._jobs: list[Job] = []
         self._copying = session.new_job()
+        window.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Closing the window would end an export without a word."""
+        if event.type() != QEvent.Type.Close:
+            return False
+        running = [job.request.label for job in self._jobs if job.request]
+        if running and not ask(
+            self._window, f"{running[0]} has not finished.", "Cancel to wait.", "Close without it"
+        ):
+            event.ignore()
+            return True
+        return False
 
     def export_model(self, kind: Format) -> None:
         model = self._session.model
         if path := self._choose(f"Export as {kind.name}", FileKind(kind.name, kind.extensions)):
             check = partial(export_notices, model, path)
-            self._start(self._idle_job(), path, check, partial(self._agree, model, path))
+            self._start(self._idle_job(), path, check, partial(self._agree, model, kind, path))
 
     def export_picture(self, kind: FileKind, bars: bool) -> None:
         if path := self._choose("Export picture", kind):
@@ -88,11 +102,17 @@ class Exporter(QObject):
     def _choose(self, title: str, kind: FileKind) -> Path | None:
         return choose_to_save(self._window, title, self._stem, [kind])
 
-    def _agree(self, model: Model, path: Path, notices: list[str]) -> None:
-        verb = "Replace" if path.exists() else "Export"
-        detail = "\n\n".join(f"•  {notice}" for notice in notices)
-        if notices and not ask(self._window, f"{verb} {path.name} all the same?", detail, verb):
-            return
+    def _agree(self, model: Model, kind: Format, path: Path, notices: list[str]) -> None:
+        if notices:
+            # A hasty Enter must not be what replaces a file with less than it held.
+            answers = (_ELSEWHERE, "Replace") if path.exists() else ("Export",)
+            question = f"{answers[-1]} {path.name} all the same?"
+            detail = "\n\n".join([*notices, "The open model stays as it is."])
+            answer = ask(self._window, question, detail, *answers)
+            if answer == _ELSEWHERE:
+                self.export_model(kind)
+            if answer != answers[-1]:
+                return
         write = partial(write_model, model, path, overwrite=bool(notices))
         self._start(self._idle_job(), path, write, lambda _: self._tell(f"Exported {path.name}."))
 

@@ -46,9 +46,10 @@ class Subject:
 class Picture:
     def __init__(self, subject: Subject) -> None:
         model, reading = subject.model, subject.reading
+        step = reading.step if reading else None
+        stepless = model.network.is_temporal and step is None
+        evidence = {} if stepless else model.evidence_at(step or 0)
         if reading:
-            temporal = model.network.is_temporal and reading.step is None
-            evidence = {} if temporal else model.evidence_at(reading.step or 0)
             self._look = Look(reading, evidence, refused=reading.clash)
             sentences = [
                 captions.caveat(reading),
@@ -59,7 +60,7 @@ class Picture:
         else:
             collapsed = replace(model.diagram, collapsed=frozenset(model.network.names))
             model, sentences = replace(model, diagram=collapsed), []
-            self._look = Look(Reading(Status.EXACT), model.evidence)
+            self._look = Look(Reading(Status.EXACT), evidence)
         self._scene = Scene(model)
         self.caption = " ".join(filter(None, sentences))
         content = self._scene.bounds
@@ -91,6 +92,7 @@ class Picture:
         painter.setFont(font(_CAPTION_SIZE))
         painter.setPen(colour("text" if look.reading.problem else "muted"))
         painter.drawText(self._caption_rect, NOTE_TEXT, self.caption)
+        yield 1  # closing a large file is a step of its own
 
 
 def _caption_below(content: QRectF, caption: str) -> QRectF:

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _PIECE = re.compile(r"<g\b[^>]*>\s*</g>\s*|(<[^>]*>|[^<]+)")
 _FAMILY = re.compile(r'(font-family="[^"]*)"')
-_FONT = re.compile(r'\s+font-\w+="[^"]*"')
+_NEEDLESS = re.compile(r'\s+(font-\w+="[^"]*"|\w+-opacity="1")')
 _SIZE = re.compile(r'width="[^"]*"\s+height="[^"]*"(?=\s+viewBox="0 0 (\d+) (\d+)")')
-READABLE = 0.6
-"""In a page, a picture scrolls rather than shrink further than this."""
+_FITS_A_PAGE = (1100, 700)
 
 
 def tidied(svg: bytes, in_page: bool = False) -> str:
@@ -24,7 +23,7 @@ def _pieces(text: str, in_page: bool) -> Iterator[str]:
         if piece.startswith("<svg"):
             piece = _SIZE.sub(_fitted if in_page else r'width="\1" height="\2"', piece)
         elif piece.startswith("<g"):
-            piece = _FONT.sub("", piece)  # each text repeats it
+            piece = _NEEDLESS.sub("", piece)  # each text names its own font
         elif piece.startswith("<"):
             piece = _FAMILY.sub(r'\1, sans-serif"', piece)
         else:
@@ -33,5 +32,6 @@ def _pieces(text: str, in_page: bool) -> Iterator[str]:
 
 
 def _fitted(size: re.Match[str]) -> str:
-    width = int(size[1])
-    return f'role="img" style="max-width: {width}px; min-width: {round(READABLE * width)}px"'
+    """The report's style sheet sizes the picture, and offers to enlarge a large one."""
+    large = int(size[1]) > _FITS_A_PAGE[0] or int(size[2]) > _FITS_A_PAGE[1]
+    return f'role="img" class="{"large" if large else "small"}" style="--width: {size[1]}px"'
