@@ -105,7 +105,10 @@ def verdict_page(verdict: Verdict) -> Page:
     ]
     best = states.index(winners[0])
     products = [log_number(product) for product in verdict.log_products]
-    steps = [Ratio(products[best], " + ".join(products)), number(verdict.probabilities[best])]
+    steps: list[Line] = [
+        Ratio(products[best], " + ".join(products)),
+        number(verdict.probabilities[best]),
+    ]
     outcome = (
         f"It is a tie between {listed(winners)}."
         if winners[1:]

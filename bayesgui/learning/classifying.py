@@ -99,7 +99,7 @@ def _blanket(
     logs = np.zeros((len(network[target].states), length))
     unsettled, nothing = np.zeros(length, bool), np.full(length, -1, np.int8)
     names = (target, *network.children[target])
-    for done, node in enumerate(network[name] for name in names):
+    for done, node in enumerate(map(network.__getitem__, names)):
         progress(done / len(names))
         if isinstance(node.definition, NoisyMax):
             return logs, np.ones(length, bool)
@@ -109,7 +109,9 @@ def _blanket(
         # A child with no children of its own says nothing when it is missing.
         silent_if_missing = node.name != target and not network.children[node.name]
         if silent_if_missing and len(columns) == 1:
-            logs += np.hstack([table, np.zeros((len(table), 1))]).take(columns[0], axis=1)
+            states = columns[0].astype(np.intp)
+            for scores, row in zip(logs, table, strict=True):
+                scores += np.append(row, 0).take(states)
         elif not columns:
             logs += table[:, None]
         else:

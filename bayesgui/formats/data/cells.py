@@ -45,6 +45,7 @@ def label_key(label: str) -> str:
     ('light rain', '2', '02')
     """
     key = " ".join(unicodedata.normalize("NFKC", label).casefold().split())
+    key = key[:-1] if key.endswith(".") and key[:-1].isalpha() else key
     whole = _WHOLE.fullmatch(key)
     return whole[1] if whole else key.replace("’", "'").replace("–", "-").replace("−", "-")
 

@@ -32,6 +32,14 @@ def distinct(cells: "pl.Series") -> "tuple[Ints, pl.Series]":
     cells = cells.fill_null("") if cells.has_nulls() else cells
     # The first rows usually hold every label, which saves a pass over the rest.
     labels = cells.head(1000).unique(maintain_order=True)
+    if len(cells) > 100_000 and labels.cast(pl.Float64, strict=False).drop_nulls().len() > 950:
+        # Measurements rarely repeat, so each keeps a code of its own and is never hashed.
+        numeric = cells.cast(pl.Float64, strict=False).is_not_nan().fill_null(False)
+        if labels.str.contains(".", literal=True).any():
+            others, labels = distinct(cells.filter(~numeric))
+            own = np.cumsum(numeric.to_numpy(), dtype=np.int32) + (len(labels) - 1)
+            own[~numeric.to_numpy()] = others
+            return own, pl.concat([labels, cells.filter(numeric)], rechunk=False)
     codes = cells.cast(pl.Enum(labels), strict=False)
     if codes.has_nulls():
         labels = cells.unique(maintain_order=True)
@@ -77,7 +85,7 @@ class ColumnReader:
             labels = [texts[i] for i in np.flatnonzero(present)]
             role = _label_role(name, labels, int(counts[present].sum()))
         recode, kept = self._merged(name, texts, counts, present, role == Role.CATEGORY)
-        return Column(name, recode[codes], tuple(texts[i] for i in kept), values[kept], role)
+        return Column(name, recode.take(codes), tuple(texts[i] for i in kept), values[kept], role)
 
     def _values(self, name: str, texts: list[str]) -> Floats:
         mark = self._options.decimal or decimal_mark(texts[:_MANY]) or self._decimal

@@ -7,6 +7,7 @@ part of the text, so that a stray one in a message cannot swallow the rows below
 import re
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 import numpy as np
 
@@ -19,7 +20,7 @@ from bayesgui.model.progress import Progress
 
 _SEPARATORS = "\t;,|"
 _BLOCK = 2**21
-_SAMPLE = 2**17
+_SAMPLE = 2**13
 # Control characters stand in for the separators and line breaks inside quoted cells.
 _INNER_SEPARATOR, _INNER_BREAK = "\x1f", "\x1e"
 _NOT_DATA = re.compile(r"\s*(?:$|//|# |```|sep=.\s*$)")
@@ -28,7 +29,7 @@ _NOT_DATA = re.compile(r"\s*(?:$|//|# |```|sep=.\s*$)")
 def split_text(text: str, source: str, options: ReadOptions, progress: Progress) -> Grid:
     import polars as pl
 
-    sample = next(_blocks(text, '"', _SAMPLE), "")
+    sample = "".join(islice(_blocks(text, '"', _SAMPLE), 4))
     quote = _quote_mark(sample)
     separator = options.separator or _separator(sample, quote, options)
     if len(separator.encode()) != 1 or separator in "\r\n\"'":
@@ -116,8 +117,11 @@ def _masked(block: str, separator: str, quote: str) -> str:
 def _per_line(encoded: bytes, ends: np.ndarray, character: str) -> np.ndarray:
     if character.encode() not in encoded:
         return np.zeros(len(ends), np.int64)
-    places = np.flatnonzero(np.frombuffer(encoded, np.uint8) == ord(character))
-    return np.diff(np.searchsorted(places, ends), prepend=0)
+    found = np.frombuffer(encoded, np.uint8) == ord(character)
+    starts = np.append(0, ends[:-1] + 1)
+    # Summing in bytes is several times quicker, and enough for short lines.
+    kind = np.uint8 if (ends - starts).max() < 256 else np.int32
+    return np.add.reduceat(found.view(np.uint8), starts, dtype=kind).astype(np.int64)
 
 
 def _quote_mark(sample: str) -> str:
@@ -132,8 +136,8 @@ def _separator(sample: str, quote: str, options: ReadOptions) -> str:
     names = {name_key(name) for name in options.names}
 
     def lines(separator: str) -> list[str]:
-        every = _masked(sample, separator, quote).split("\n")
-        return [line for line in every if not _NOT_DATA.match(line)][:500]
+        every = _masked(sample, separator, quote).split("\n")[:300]
+        return [line for line in every if not _NOT_DATA.match(line)]
 
     def agreement(separator: str) -> float:
         rows = lines(separator)

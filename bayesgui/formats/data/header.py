@@ -26,7 +26,7 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, bool]:
         row, below = rows[index], [rows[later] for later in filled[place + 1 :]]
         # Names are often followed by rows with gaps, but a title is shorter than what follows it.
         remark = row[0].startswith(("#", "//"))
-        if remark or _count(row) < max(map(_count, below[:10])):
+        if remark or _count(row) < min(max(width, 2), max(map(_count, below[:10]))):
             names_follow = any(
                 (remark or _count(later) > _count(row)) and judge.score(later, below[at + 1 :]) > 0
                 for at, later in enumerate(below[:10])

@@ -1,6 +1,7 @@
 """Reading a table of data from a file or from pasted text."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -26,7 +27,8 @@ if TYPE_CHECKING:
 
 DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".cas", *WORKBOOK_SUFFIXES)
 DEFAULTS = ReadOptions()
-_HEAD_CELLS = 20_000
+_HEAD_CELLS = 4000
+_THREADS = 4
 
 
 def read_data(path: Path, options: ReadOptions = DEFAULTS, progress: Progress = silent) -> Data:
@@ -74,10 +76,12 @@ def _understand(grid: Grid, source: str, options: ReadOptions, progress: Progres
         notices.append(f"Line {grid.lines[first]} holds units, and was left out.")
         first += 1
 
-    coded = []
-    for index, cells in enumerate(grid.columns):
-        progress(0.6 * index / len(grid.columns))
-        coded.append(distinct(cells.slice(first)))
+    coded: list[tuple[Ints, pl.Series]] = []
+    with ThreadPoolExecutor(_THREADS) as pool:
+        for start in range(0, len(grid.columns), _THREADS):
+            progress(0.6 * start / len(grid.columns))
+            some = grid.columns[start : start + _THREADS]
+            coded += list(pool.map(distinct, [cells.slice(first) for cells in some]))
     rows, left_out = _data_rows(grid, first, coded, header, options)
     grid.columns.clear()  # the raw cells of a large file take as much memory as all the rest
     if not len(rows):
@@ -166,7 +170,7 @@ def _data_rows(
     repeats = empty if len(header) > 1 and any(header) else empty[:0]
     for (codes, cells), name in zip(coded, header, strict=True):
         if len(empty):
-            empty = empty[~_filled(grid, codes[empty], cells)]
+            empty = empty[~_filled(grid, codes.take(empty), cells)]
         if len(repeats):
             same = cells.str.strip_chars("\"' \ufeff") == name
             repeats = repeats[same.to_numpy()[codes[repeats]]]

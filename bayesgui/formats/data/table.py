@@ -51,7 +51,7 @@ class Column:
     codes: Ints
     """For each row, an index into `labels`, or `MISSING`."""
     labels: Sequence[str]
-    """The distinct cells, in order of first appearance."""
+    """The distinct cells, in order of first appearance. Many measurements may hold repeats."""
     values: Floats
     """The number that each label stands for, or NaN."""
     role: Role = Role.CATEGORY
