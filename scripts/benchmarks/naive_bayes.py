@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from benchmarks.timing import duration, interleaved, print_table, ratio
 from sklearn.naive_bayes import BernoulliNB, CategoricalNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OrdinalEncoder
 
 from bayesgui.formats.data.writing import Coded, write_columns
 from bayesgui.learning.scripting import classify, learn, read_data
@@ -37,20 +39,31 @@ def _time_categories(path: Path) -> None:
         codes = np.column_stack([frame[name].cat.codes for name in frame])
         return codes[:, 1:], codes[:, 0]
 
+    def pipeline():
+        frame = pd.read_csv(path)
+        steps = make_pipeline(OrdinalEncoder(dtype=int), CategoricalNB())
+        return steps.fit(frame.drop(columns="class"), frame["class"])
+
+    usual = pipeline()
     network, peer = learn(path, "class").network, CategoricalNB().fit(*coded())
     works = {
-        "Learn": (lambda: learn(path, "class"), lambda: CategoricalNB().fit(*coded())),
+        "Learn": (lambda: learn(path, "class"), lambda: CategoricalNB().fit(*coded()), pipeline),
         "Classify": (
             lambda: classify(network, path, "class").probabilities,
             lambda: peer.predict_proba(coded()[0]),
+            lambda: usual.predict_proba(pd.read_csv(path).drop(columns="class")),
         ),
     }
-    np.testing.assert_allclose(*(work() for work in works["Classify"]), atol=1e-12)
+    ours, *theirs = (work() for work in works["Classify"])
+    np.testing.assert_allclose([ours, ours], theirs, atol=1e-12)
     times = {name: interleaved(*pair) for name, pair in works.items()}
     print("Probabilities equal those of CategoricalNB and BernoulliNB.\n")
     print_table(
-        ["Work", "bayesgui", "pandas and scikit-learn", "Ratio"],
-        ([name, duration(a), duration(b), ratio(b / a)] for name, (a, b) in times.items()),
+        ["Work", "bayesgui", "With category columns", "Ratio", "With OrdinalEncoder", "Ratio"],
+        (
+            [name, duration(a), duration(b), ratio(b / a), duration(c), ratio(c / a)]
+            for name, (a, b, c) in times.items()
+        ),
     )
 
 
