@@ -47,9 +47,7 @@ def totals(model: Model, reading: Reading) -> list[str]:
     elif log is not None and not all(isinstance(f, Do) for f in model.evidence.values()):
         sentences.append(f"P(evidence) {'≈' if reading.errors else '='} {from_log(log)}.")
     if reading.expected_utility is not None:
-        sentences.append(
-            f"The best policy’s expected utility is {number(reading.expected_utility)}."
-        )
+        sentences.append(f"Expected utility = {number(reading.expected_utility)}.")
     return sentences
 
 
