@@ -17,15 +17,11 @@ from bayesgui.inference.elimination import eliminate
 from bayesgui.inference.logarithms import log_sum
 from bayesgui.model.arrays import Floats
 from bayesgui.model.errors import ImpossibleEvidence, TooLarge
-from bayesgui.model.expressions.scope import spelled_event
-from bayesgui.model.expressions.tokens import quoted, spelled
 from bayesgui.model.expressions.tree import links_in
 from bayesgui.model.findings import Evidence, EvidenceLike, Is
 from bayesgui.model.network import Network
-from bayesgui.model.node import Link, Node
 from bayesgui.model.phrasing import big_number, percent
 from bayesgui.model.progress import Progress, silent
-from bayesgui.model.quantities import yes_state
 
 MAX_ANSWER_CELLS = 2**20
 
@@ -115,32 +111,6 @@ def solve(problem: Problem, progress: Progress = silent, *, enumeration: bool = 
     if log_joint.max() == -math.inf:
         raise _impossible(problem, progress)
     return Answer(problem, log_joint)
-
-
-def question_about(node: Node, state: str | None = None) -> str:
-    """The question that a card answers, or one of its bars."""
-    return f"P({question_item(node, state)})"
-
-
-def starter_questions(network: Network) -> list[str]:
-    """A first cause given a last effect, for someone who has asked nothing yet."""
-    cause, effect = network[network.order[0]], network[network.order[-1]]
-    texts = [question_about(cause)]
-    if cause is not effect:
-        seen = question_item(effect, effect.states[0])
-        texts = [
-            f"P({question_item(cause)} | {seen})",
-            f"P({question_item(cause)}, {question_item(effect)})",
-        ]
-    return [text for text in texts if len(text) < 45]
-
-
-def question_item(node: Node, state: str | None = None) -> str:
-    """A node or one of its states, as a question that is built by picking nodes writes it."""
-    if state is not None:
-        return spelled_event(Link(node.name), state)
-    would_mean_true = node.name.islower() and yes_state(node) is not None
-    return quoted(node.name) if would_mean_true else spelled(node.name)
 
 
 class _Condition(Is):

@@ -3,9 +3,37 @@
 from typing import Literal
 
 from bayesgui.model.expressions.parser import OPENINGS
-from bayesgui.model.expressions.tokens import tokenize
+from bayesgui.model.expressions.tokens import folded, quoted, spelled, tokenize
+from bayesgui.model.network import Network
+from bayesgui.model.quantities import yes_state
 
 Place = Literal["asked", "given", "or"]
+_LONGEST_STARTER = 44
+
+
+def question_about(network: Network, name: str, state: str | None = None) -> str:
+    """The question that a card answers, or one of its bars."""
+    return f"P({question_item(network, name, state)})"
+
+
+def question_item(network: Network, name: str, state: str | None = None) -> str:
+    """A node or one of its states. It goes by its title, unless that fits another node too."""
+    node = network[name]
+    others = (word for other in network if other is not node for word in (other.name, other.title))
+    word = name if node.title and folded(node.title) in map(folded, others) else node.label
+    if state is not None:
+        return f"{spelled(word)} = {spelled(state, state=True)}"
+    would_mean_true = word.islower() and yes_state(node) is not None
+    return quoted(word) if would_mean_true else spelled(word)
+
+
+def starter_questions(network: Network) -> list[str]:
+    """About a first cause and a last effect, for someone who has asked nothing yet."""
+    first, last = network.order[0], network.order[-1]
+    cause, effect = question_item(network, first), question_item(network, last)
+    seen = question_item(network, last, network[last].states[0])
+    texts = [f"P({cause} | {seen})", f"P({cause}, {effect})"] if first != last else [f"P({cause})"]
+    return [text for text in texts if len(text) <= _LONGEST_STARTER]
 
 
 def with_item(text: str, item: str, place: Place) -> str:

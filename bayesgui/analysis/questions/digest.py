@@ -1,6 +1,7 @@
 """An answer as it is read: in brief for a list, and in full as a table of two dimensions."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +11,7 @@ from bayesgui.analysis.working import notation
 from bayesgui.analysis.working.page import fraction, log_number
 from bayesgui.analysis.working.text import plain
 from bayesgui.inference.logarithms import log_sum
+from bayesgui.model.progress import Progress, silent
 
 MOST_BARS = 6
 MOST_COLUMNS = 64
@@ -45,14 +47,29 @@ class Crosstab:
         self.size = len(self._logs)
 
     def row(self, index: int) -> list[str]:
-        numbers = [log_number(log) for log in self._logs[index]]
+        return [*self._states(index), *map(log_number, self._logs[index])]
+
+    def text(self, progress: Progress = silent) -> str:
+        """For a spreadsheet, with every digit. An undefined number is an empty cell."""
+        from bayesgui.formats.data.writing import rows_text
+
+        rows: list[Sequence[str | float]] = [self.headings]
+        for index in range(self.size):
+            progress(index / self.size)
+            numbers = (
+                "" if math.isnan(p) else float(f"{p:.15g}") for p in np.exp(self._logs[index])
+            )
+            rows.append([*self._states(index), *numbers])
+        return rows_text(rows)
+
+    def _states(self, index: int) -> list[str]:
         if index == self._count:
-            return ["Sum", *[""] * (len(self._down) - 1), *numbers]
+            return ["Sum", *[""] * (len(self._down) - 1)]
         states: list[str] = []
         for node in reversed(self._down):
             index, state = divmod(index, len(node.states))
             states.insert(0, node.states[state])
-        return [*states, *numbers]
+        return states
 
 
 class Digest(NamedTuple):

@@ -31,8 +31,8 @@ from bayesgui.inference.logarithms import logs_of
 from bayesgui.model.phrasing import counted
 from bayesgui.model.progress import Progress
 
-MOST_STEPS = 100
-STEPS_UNFOLDED = 8
+MOST_STEPS = 64
+STEPS_TO_A_FOLD = 8
 MOST_CELLS = 32
 
 
@@ -50,11 +50,6 @@ def by_elimination(answer: Answer, progress: Progress) -> list[Block]:
     steps: list[Step] = []
     final = eliminate(factors, product.keep, progress, watch=steps.append)
     shown = [writer.step(step, at) for at, step in enumerate(steps[:MOST_STEPS], 1)]
-    if len(steps) > MOST_STEPS:
-        shown.append(
-            [Paragraph(f"{counted(len(steps) - MOST_STEPS, 'more step')} follow likewise.")]
-        )
-    later = [block for step in shown[STEPS_UNFOLDED:] for block in step]
     used = {factor for step in steps for factor in step.inputs}
     left = [factor for factor in (*factors, *(step.result for step in steps)) if factor not in used]
     for at, step in enumerate(steps, 1):
@@ -63,21 +58,31 @@ def by_elimination(answer: Answer, progress: Progress) -> list[Block]:
     if any(not isinstance(v, str) for factor in factors for v in factor.variables):
         text += " A factor g is 1 where the question’s logic is obeyed, or takes in a noisy cause."
     last = ["α " * problem.is_conditional, series([*map(writer.names.__getitem__, left)], " ")]
-    alpha = Equation("α", [Ratio("1", log_number(final.log_scale)), log_number(-final.log_scale)])
+    ending = writer.table(final, "Product")
+    if problem.is_conditional and not problem.given_nodes:
+        alpha: list[Line] = [Ratio("1", log_number(final.log_scale)), log_number(-final.log_scale)]
+        ending += [Paragraph("The constant α is one over their sum."), Equation("α", alpha)]
     return [
         Paragraph(text),
-        *(block for step in shown[:STEPS_UNFOLDED] for block in step),
-        *([Fold(f"Steps {STEPS_UNFOLDED + 1} to {len(steps):,}", later)] if later else []),
+        *_folded(shown, len(steps)),
         Heading("Multiply what is left"),
         Equation(notation.brief_question(problem), [last]),
-        *writer.table(final, "Product"),
-        *(
-            [Paragraph("The constant α is one over the sum of this column."), alpha]
-            if problem.is_conditional and not problem.given_nodes
-            else []
-        ),
+        *ending,
         *notation.result(answer),
     ]
+
+
+def _folded(shown: Sequence[list[Block]], count: int) -> list[Block]:
+    """A few steps to a fold, so that the window never has to lay out many at once."""
+    blocks: list[Block] = []
+    for start in range(0, len(shown), STEPS_TO_A_FOLD):
+        steps = shown[start : start + STEPS_TO_A_FOLD]
+        inside = [block for step in steps for block in step]
+        title = f"Steps {start + 1} to {start + len(steps)}"
+        blocks += inside if count <= STEPS_TO_A_FOLD or len(steps) == 1 else [Fold(title, inside)]
+    if count > len(shown):
+        blocks.append(Paragraph(f"Not shown: {counted(count - len(shown), 'more step')}."))
+    return blocks
 
 
 class _Writer:

@@ -64,7 +64,7 @@ def by_enumeration(answer: Answer, progress: Progress) -> list[Block]:
         return [
             Paragraph(size),
             *notation.result(answer),
-            Fold("The sum in symbols", [blocks[0], *blocks[2:]]),
+            Fold("The sum in symbols", blocks),
         ]
     terms = terms_of(problem, allowed, range(count))
     progress(0.5)
@@ -89,7 +89,9 @@ def _roles(problem: Problem, summed: Sequence[Node]) -> Block:
         "Evidence": [*map(variable, problem.given_nodes), *notation.observed(problem)],
         "Set, so without a table": notation.forced(problem),
         "Hidden": [variable(node) for node in summed if node.name not in known],
-        "Irrelevant": [variable(node) for node in problem.network if node.name not in relevant],
+        "Left out (they sum to 1)": [
+            variable(node) for node in problem.network if node.name not in relevant
+        ],
     }
     sentences: list[Line] = [
         [Run(f"{role}:", strong=True), " ", series(lines), "."]
@@ -162,7 +164,8 @@ def _sums(
             blocks.append(Equation(left, [*products, *end]))
             continue
         shown = members[is_listed[members]]
-        listing = _listing(problem, terms, summed, shown, most)
+        varying = [node for node in summed if np.ptp(terms.states[node.name][members])]
+        listing = _listing(problem, terms, varying, shown, most)
         if zeros := len(members) - len(shown):
             listing.append(Paragraph(f"Not listed: {counted(zeros, 'term')} with a factor of 0."))
         if is_long:

@@ -62,16 +62,15 @@ class _Writer:
                 if self.opened is None:
                     return f"<p><b>{escape(title)}</b></p>\n{self.blocks(blocks, '')}"
                 sign = "▾" if key in self.opened else "▸"
-                link = f'<p class="side"><a class="fold" href="fold:{key}">{sign} {escape(title)}</a></p>\n'
-                return link + (self.blocks(blocks, f"{key}-") if key in self.opened else "")
+                link = f'<a class="fold" href="fold:{key}">{sign} {escape(title)}</a>'
+                inside = self.blocks(blocks, f"{key}-") if key in self.opened else ""
+                return f'<p class="side">{link}</p>\n{inside}'
 
     def equation(self, equation: Equation) -> str:
         """Steps share a line where they fit, and each new line begins under the first sign."""
         left, above, indent = self.line(equation.left), "", _length(equation.left)
-        if (
-            indent > _SHORT
-            and indent + max(map(_length, equation.steps), default=0) + 3 > self.width
-        ):
+        longest = max(map(_length, equation.steps), default=0)
+        if indent > _SHORT and indent + longest + 3 > self.width:
             left, above, indent = "&#160;&#160;", f'<p class="side">{left}</p>', 3
         lines: list[list[Line]] = []
         room = 0
@@ -85,7 +84,8 @@ class _Writer:
             cell = f'<td valign="{"middle" if any(map(_stacked, steps)) else "top"}" {_UNBROKEN}>'
             rows.append(f"<tr>{cell}{left}</td>{cell}=</td><td>{self.steps(steps)}</td></tr>")
             left = ""
-        return f'{above}<table class="equation" cellspacing="0" cellpadding="2">{"".join(rows)}</table>'
+        body = "".join(rows)
+        return f'{above}<table class="equation" cellspacing="0" cellpadding="2">{body}</table>'
 
     def steps(self, steps: Sequence[Line]) -> str:
         if not any(map(_stacked, steps)):
@@ -130,12 +130,11 @@ class _Writer:
 
     def run(self, run: Run) -> str:
         text = f"<b>{escape(run.text)}</b>" if run.strong else escape(run.text)
-        if run.node is None:
+        if run.node is None or self.opened is None:
             return text
         if run.text.startswith("P(") and len(run.text) < self.width - _SHORT:
-            text = text.replace(" ", "&#160;")  # a line breaks between factors, not inside one
-        if self.opened is None:
-            return text
+            # A line breaks between factors, not inside one.
+            text = text.replace(" ", "&#160;").replace("|", "|&#8288;")
         # Qt reads a tooltip as HTML once more.
         tip = escape(f"<nobr>{escape(run.tip)}</nobr>")
         title = f' title="{tip}"' if run.tip else ""

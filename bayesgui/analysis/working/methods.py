@@ -8,11 +8,13 @@ from bayesgui.analysis.questions.problem import Problem
 from bayesgui.analysis.working import notation, rules
 from bayesgui.analysis.working.elimination import by_elimination
 from bayesgui.analysis.working.enumeration import by_enumeration
-from bayesgui.analysis.working.page import Block, Page
+from bayesgui.analysis.working.page import Block, Fold, Page, Paragraph
 from bayesgui.analysis.working.text import plain
 from bayesgui.model.errors import UnknownName, Unsupported
 from bayesgui.model.phrasing import listed
 from bayesgui.model.progress import Progress, silent
+
+LONGEST_TITLE = 120
 
 
 class Method(NamedTuple):
@@ -46,4 +48,15 @@ def working(answer: Answer, method: str = "enumeration", progress: Progress = si
         raise Unsupported(
             f"{title} does not apply to this question. These do: {listed(methods_for(answer))}."
         )
-    return Page(f"{title}: {plain(notation.question(answer.problem))}", blocks(answer, progress))
+    problem, opening = answer.problem, list[Block]()
+    question = plain(notation.question(problem))
+    if len(question) > LONGEST_TITLE or "…" in question:
+        question = notation.shortened(plain(notation.brief_question(problem)), LONGEST_TITLE)
+        opening = [Fold("The question in full", _in_full(problem))]
+    return Page(f"{title}: {question}", [*opening, *blocks(answer, progress)])
+
+
+def _in_full(problem: Problem) -> list[Block]:
+    findings = [found.describe(problem.network[n].label) for n, found in problem.evidence.items()]
+    evidence = [Paragraph(f"Evidence: {', '.join(findings)}")] * bool(findings)
+    return [Paragraph(problem.text), *evidence]

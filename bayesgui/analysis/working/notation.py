@@ -25,6 +25,7 @@ from bayesgui.model.node import Node
 MOST_LISTED = 12
 MOST_ROWS = 128
 LONGEST_EVIDENCE = 30
+LONGEST_EVENT = 70
 
 
 def probability(asked: Sequence[Line], given: Sequence[Line] = ()) -> Line:
@@ -34,6 +35,10 @@ def probability(asked: Sequence[Line], given: Sequence[Line] = ()) -> Line:
 def series(lines: Sequence[Line], separator: str = ", ", most: int = MOST_LISTED) -> Line:
     """A long series is cut short in the middle."""
     return joined(separator, lines if len(lines) <= most else [*lines[: most - 2], "…", lines[-1]])
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
 def variable(node: Node) -> Run:
@@ -48,7 +53,7 @@ def event(problem: Problem, expression: Expression) -> Line:
     """As the user typed it."""
     links = links_in(expression)
     typed = problem.text[expression.start : expression.end]
-    return Run(typed, links[0].name if len(links) == 1 else None)
+    return Run(shortened(typed, LONGEST_EVENT), links[0].name if len(links) == 1 else None)
 
 
 def negation(problem: Problem, events: Sequence[Expression]) -> Line:

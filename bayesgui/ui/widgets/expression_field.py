@@ -12,7 +12,7 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import (
     QCompleter,
     QLineEdit,
@@ -100,10 +100,12 @@ class ExpressionField(QLineEdit):
         self.setAccessibleDescription(str(mistake or ""))
         clear(self._fixes)
         if isinstance(mistake, UnknownWord) and mistake.text == self.text():
+            room, advance = self.width() + 80, self.fontMetrics().horizontalAdvance
             for fix in corrections(mistake, self.scope):
-                self._fixes.addWidget(
-                    button(f"Use {fix.label[:30]}", partial(self._fix, fix), "link")
-                )
+                text = f"Use {fix.label[:30]}"
+                room -= advance(text) + self._fixes.spacing()
+                if room > 0 or not self._fixes.count():  # more would widen the panel
+                    self._fixes.addWidget(button(text, partial(self._fix, fix), "link"))
         self.notice.setVisible(mistake is not None)
         set_look(self, "danger" if mistake else "")
         self.update()
@@ -126,10 +128,13 @@ class ExpressionField(QLineEdit):
 
     def event(self, event: QEvent) -> bool:
         # Tab moves the focus before `keyPressEvent` could see it.
-        is_key = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if is_key and isinstance(event, QKeyEvent) and self._handles(event):
-            event.accept()
-            return True
+        if isinstance(event, QKeyEvent):
+            if event.type() == QEvent.Type.KeyPress and self._handles(event):
+                event.accept()
+                return True
+            if event.type() == QEvent.Type.ShortcutOverride and self._is_for_the_document(event):
+                event.ignore()
+                return False
         return super().event(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
@@ -145,6 +150,12 @@ class ExpressionField(QLineEdit):
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setPen(QPen(colour("danger"), 1.2))
                 painter.drawPolyline(wave)
+
+    def _is_for_the_document(self, event: QKeyEvent) -> bool:
+        """Undo and redo, while the field has no history of its own."""
+        keys = QKeySequence.StandardKey
+        is_history = event.matches(keys.Undo) or event.matches(keys.Redo)
+        return is_history and not (self.isUndoAvailable() or self.isRedoAvailable())
 
     def _handles(self, event: QKeyEvent) -> bool:
         key, is_open, chosen = event.key(), self._list.isVisible(), self._list.currentIndex()

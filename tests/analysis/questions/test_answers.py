@@ -4,7 +4,8 @@ import math
 import numpy as np
 import pytest
 
-from bayesgui.analysis.questions.answers import ask, question_about, solve
+from bayesgui.analysis.questions.answers import ask, solve
+from bayesgui.analysis.questions.building import question_about
 from bayesgui.analysis.questions.joint_table import JointTable
 from bayesgui.analysis.questions.sampled import sampled_answer
 from bayesgui.analysis.working.methods import methods_for, working
@@ -53,8 +54,10 @@ def test_a_node_stands_for_its_distribution_on_either_side():
 def test_any_card_and_any_bar_can_be_asked_about(name):
     for states in (["yes", "no"], ["(0, 10]", "<5"], ["élevé", "or"], ["a", "A"], ['"', "'"]):
         network = Network([node := chance(name, states, [0.3, 0.7])])
-        assert ask(network, question_about(node)).table == pytest.approx([0.3, 0.7])
-        assert ask(network, question_about(node, states[1])).probability == pytest.approx(0.7)
+        assert ask(network, question_about(network, node.name)).table == pytest.approx([0.3, 0.7])
+        assert ask(
+            network, question_about(network, node.name, states[1])
+        ).probability == pytest.approx(0.7)
 
 
 def random_event(rng, network, depth=2):

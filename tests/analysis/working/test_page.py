@@ -36,7 +36,7 @@ def test_an_equation_in_each_form():
     assert to_text(page) == "  P(a) = Σ[B] P(a | B)\n       = 0.1 / (0.2 + 0.3)\n"
     assert r"P(a \mid B)" in to_latex(page)
     assert r"\frac{0.1}{0.2+0.3}" in to_latex(page)
-    assert '<a href="node:A%20b">P(a&#160;|&#160;B)</a>' in to_html(page, opened=())
+    assert '<a href="node:A%20b">P(a&#160;|&#8288;&#160;B)</a>' in to_html(page, opened=())
     assert "href" not in to_html(page)
 
 

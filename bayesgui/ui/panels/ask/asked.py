@@ -5,7 +5,8 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
-from bayesgui.analysis.questions.answers import question_about
+from bayesgui.analysis.questions.building import question_about
+from bayesgui.analysis.working.notation import shortened
 from bayesgui.model.snapshot import Model, Question
 from bayesgui.ui.state.selection import renames
 from bayesgui.ui.state.session import Session
@@ -33,7 +34,7 @@ class Asked(QObject):
         if self._glanced is None:
             return self._saved
         name, state = self._glanced
-        text = question_about(self._session.model.network[name], state)
+        text = question_about(self._session.model.network, name, state)
         return (*self._saved, Question(text, self._glance_uses_evidence))
 
     @property
@@ -67,11 +68,12 @@ class Asked(QObject):
         self.select(self._saved.index(question))
 
     def reword(self, row: int, text: str) -> None:
-        question = self.questions[row]._replace(text=text)
         if self.is_glance(row):
-            self.add(question)
+            self.add(Question(text, self._glance_uses_evidence))
         else:
+            question = self._saved[row]._replace(text=text)
             self._put(f"Change a question to {_short(question)}", row, question)
+            self.select(row)
 
     def switch_evidence(self, row: int) -> None:
         text, used = question = self.questions[row]
@@ -124,4 +126,4 @@ def _followed(
 
 
 def _short(question: Question) -> str:
-    return question.text if len(question.text) <= 50 else f"{question.text[:49]}…"
+    return shortened(question.text, 50)

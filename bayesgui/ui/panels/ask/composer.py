@@ -4,8 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from bayesgui.analysis.questions.answers import question_item
-from bayesgui.analysis.questions.building import Place, enclosed, with_item
+from bayesgui.analysis.questions.building import Place, enclosed, question_item, with_item
 from bayesgui.analysis.questions.problem import Problem
 from bayesgui.model.errors import Error
 from bayesgui.model.expressions.scope import Scope
@@ -50,6 +49,7 @@ class Composer(QWidget):
         self.setLayout(column(top, self.field.notice, self._pickers, spacing=6))
         self.field.submitted.connect(self._submit)
         self.field.cancelled.connect(self.clear)
+        self.field.textEdited.connect(lambda text: self._edit_row(self._editing if text else None))
         self._node.picked.connect(self._offer_states)
         self._state.picked.connect(self._offer_states)
         session.selection.changed.connect(self._follow_selection)
@@ -66,7 +66,7 @@ class Composer(QWidget):
 
     def clear(self) -> None:
         self._edit_row(None)
-        self.field.clear()
+        self.field.setText("")
 
     def edit(self, row: int) -> None:
         self._edit_row(row)
@@ -75,7 +75,7 @@ class Composer(QWidget):
         self._checked()
 
     def add(self, name: str, state: str | None, place: Place) -> None:
-        item = question_item(self._session.model.network[name], state)
+        item = question_item(self._session.model.network, name, state)
         text = self.field.text()
         self.field.replace(0, len(text), with_item(text, item, place))
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
 
 from bayesgui.analysis.questions.digest import Digest
 from bayesgui.analysis.working.methods import methods_for, working
@@ -28,8 +28,9 @@ class Detail(QWidget):
         super().__init__()
         self._session = session
         self._digest: Digest | None = None
-        self._method, self._prefers_table = "", True
+        self._method, self.prefers_table = "", True
         self._page: Derived[Page] = Derived(session, "Writing the working", self._show_page)
+        self._copying = session.new_job()
         self.forms, self.working, self.table = Pills("Form"), WorkingView(), RowsView("Answer")
         self._title = ElidedLabel(look="title")
         self._sheet = boxed(column(self._title, self.table, spacing=6, margin=4))
@@ -39,7 +40,7 @@ class Detail(QWidget):
         self._body = Placeholder(self._stack)
         self._veil = Veil(self._body)
         self._copy_page = self.working.copy_button()
-        self._copy_table = button("Copy", self.table.copy, tip="Copy the table for a spreadsheet")
+        self._copy_table = button("Copy", self._copy_answer, tip="Copy the table for a spreadsheet")
         tools = row(self.forms, STRETCH, self._copy_page, self._copy_table, spacing=4)
         self.setLayout(column(tools, self._body, spacing=4))
         self.forms.picked.connect(self._pick)
@@ -50,7 +51,7 @@ class Detail(QWidget):
         """None while the answer is being worked out."""
         if digest is not None:
             forms = {_TABLE: "Answer"} if digest.table else {}
-            preferred = _TABLE if forms and self._prefers_table else self._method
+            preferred = _TABLE if forms and self.prefers_table else self._method
             self.forms.offer(forms | methods_for(digest.answer), preferred)
         self._digest = digest
         is_table = self.forms.value == _TABLE
@@ -88,10 +89,16 @@ class Detail(QWidget):
 
     def _pick(self, form: str) -> None:
         if _TABLE in self.forms.options:
-            self._prefers_table = form == _TABLE
+            self.prefers_table = form == _TABLE
         if form != _TABLE:
             self._method = form
         self.show_answer(self._digest)
+
+    def _copy_answer(self) -> None:
+        if self._digest and self._digest.table:
+            self._copying.start(
+                "Copying", self._digest.table.text, QApplication.clipboard().setText
+            )
 
     def _retry(self) -> None:
         self._page.forget()

@@ -24,11 +24,24 @@ from bayesgui.ui.widgets.rows import MOST_ROWS, Cell, Rows, RowsView
 from bayesgui.ui.widgets.veil import Veil
 
 T = TypeVar("T")
-BLOCK = 256
+BLOCK = 1024
 MOST_BLOCKS = 8
 NUMBERS_LAST_UP_TO = 7
 """With more nodes than this the numbers come first, or they would be out of sight."""
 _NO_QUESTION = ""
+
+
+class _JointView(RowsView):
+    def __init__(self, session: Session) -> None:
+        super().__init__("Joint table")
+        self._session = session
+
+    def copy(self) -> None:
+        """Rows past the first block exist only while they are in sight."""
+        if self.rows.size <= BLOCK:
+            super().copy()
+        else:
+            self._session.tell(f"Up to {BLOCK:,} rows can be copied. Use Export for more.")
 
 
 class JointPage(Page):
@@ -47,7 +60,7 @@ class JointPage(Page):
         self._wanted = 0
         self._fetch_soon = QTimer(self, singleShot=True, interval=0)
         self._fetch_soon.timeout.connect(self._fetch)
-        self.question, self.rows = Picker("Question to mark", 30), RowsView("Joint table")
+        self.question, self.rows = Picker("Question to mark", 44), _JointView(session)
         self.narrow = QCheckBox("Hide rows that are ruled out")
         self.narrow.setToolTip(tooltip("By a finding, or by a condition on a single node"))
         self.sums, self.size_note = named(label(wrap=True), "Sums"), label(look="muted", wrap=True)

@@ -4,7 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QSplitter
 
-from bayesgui.analysis.questions.answers import starter_questions
+from bayesgui.analysis.questions.building import starter_questions
 from bayesgui.analysis.questions.digest import Digest
 from bayesgui.model.errors import Error, ImpossibleEvidence
 from bayesgui.model.expressions.tokens import ExpressionError
@@ -72,6 +72,7 @@ class QuestionsPage(Page):
     def handle(self, request: object) -> None:
         match request:
             case ShowWorking(node, state):
+                self.detail.prefers_table = False
                 self.asked.glance(node, state)
             case AddToQuestion(node, state, place):
                 self.composer.add(node, state, place)
