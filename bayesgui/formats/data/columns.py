@@ -195,7 +195,8 @@ def _number_role(name: str, values: Floats, rows: int) -> Role:
         return Role.NUMBER
     count = len(np.unique(values))
     counts_up = count == rows > FEW and bool((np.diff(values) == 1).all())
-    if counts_up or (count > max(2, 0.8 * rows) and _ID_NAME.fullmatch(name)):
+    labelled = count > FEW and re.search(r"(?:^|[ _.-])id(?:num)?$", name.casefold())
+    if counts_up or labelled or (count > max(2, 0.8 * rows) and _ID_NAME.fullmatch(name)):
         return Role.IGNORED
     return Role.CATEGORY if count <= min(FEW, max(3, rows / 2)) else Role.NUMBER
 

@@ -59,3 +59,15 @@ def test_written_labels_come_back_and_are_no_formulas(tmp_path):
     data = read_data(tmp_path / "d.csv")
     assert (data["=a"].labels, data["n"].numbers[0]) == (labels, -2.5)
     assert rows_text([["=1+1", -2, "-5"]]).split("\t") == ['"\'=1+1"', "-2", "-5\n"]
+
+
+def test_identifiers_are_ignored_even_when_they_repeat():
+    data = parse_data("IDnum,age\n" + "".join(f"{i % 20},{i % 25}\n" for i in range(40)))
+    assert [column.role for column in data] == ["ignored", "number"]
+
+
+def test_many_measurements_with_gaps():
+    values = np.arange(120_000) + 0.5
+    values[[7, 110_000]] = np.nan
+    text = "x,c\n" + "".join(f"{value},a\n" for value in values.tolist()).replace("nan", "NA")
+    np.testing.assert_array_equal(parse_data(text)["x"].numbers, values)
