@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING
 # Each module is imported when one of its names is first used, so that a command starts quickly.
 _HOMES = {
     "analysis.decisions.solution": ("decide",),
+    "analysis.questions.answers": ("ask",),
     "analysis.timelines.timeline": ("timeline",),
     "formats.models": ("load", "save"),
     "inference.engine": ("Engine",),
     "inference.enumeration": ("enumeration_beliefs",),
+    "learning.scripting": ("classify", "fit", "learn", "read_data"),
     "model.building": ("chance", "decision", "utility"),
     "model.errors": ("Error", "ImpossibleEvidence", "Notice", "TooLarge"),
     "model.findings": ("Do", "IsNot", "Likelihood"),
@@ -21,10 +23,17 @@ _HOME_OF = {name: home for home, names in _HOMES.items() for name in names}
 
 if TYPE_CHECKING:
     from bayesgui.analysis.decisions.solution import decide as decide
+    from bayesgui.analysis.questions.answers import ask as ask
     from bayesgui.analysis.timelines.timeline import timeline as timeline
     from bayesgui.formats.models import load as load, save as save
     from bayesgui.inference.engine import Engine as Engine
     from bayesgui.inference.enumeration import enumeration_beliefs as enumeration_beliefs
+    from bayesgui.learning.scripting import (
+        classify as classify,
+        fit as fit,
+        learn as learn,
+        read_data as read_data,
+    )
     from bayesgui.model.building import chance as chance, decision as decision, utility as utility
     from bayesgui.model.errors import (
         Error as Error,

@@ -3,6 +3,7 @@
 
 import argparse
 import importlib
+import os
 from pathlib import Path
 
 FOLDER = Path(__file__).parent / "benchmarks"
@@ -25,6 +26,7 @@ def main() -> None:
         parser.error(f"there is no topic {unknown[0]}; the topics are {', '.join(topics)}")
     if options.networks and not any(options.networks.glob("*.bif")):
         parser.error(f"there are no BIF files in {options.networks}")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # as the bayesgui command does
     for topic in options.topics or topics:
         print(f"\n## {topic}\n", flush=True)
         importlib.import_module(f"benchmarks.{topic}").run(options)

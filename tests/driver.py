@@ -15,6 +15,7 @@ from bayesgui.model.snapshot import Model
 from bayesgui.ui.canvas.faces import face_of
 
 LEFT, NO_KEYS = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+NO_BUTTON = Qt.MouseButton.NoButton
 SHIFT = Qt.KeyboardModifier.ShiftModifier
 
 
@@ -63,7 +64,7 @@ class User:
         deadline = time.monotonic() + 60
         while not condition():
             assert time.monotonic() < deadline
-            time.sleep(0.002)
+            time.sleep(0.0005)
             QApplication.processEvents()
 
     # Setting the scene
@@ -155,13 +156,16 @@ class User:
         widget = on or self.canvas
         QTest.mousePress(widget, button, NO_KEYS, start)
         for point in ((start + path[0]) / 2, *path):
-            place = QPointF(point), QPointF(widget.mapToGlobal(point))
-            moved = QMouseEvent(
-                QEvent.Type.MouseMove, *place, Qt.MouseButton.NoButton, button, NO_KEYS
-            )
-            QApplication.sendEvent(widget, moved)
+            self.move(point, button, widget)
         if release:
             self.release(path[-1], button, widget)
+
+    def move(self, point, held=NO_BUTTON, on=None):
+        widget = on or self.canvas
+        place = QPointF(point), QPointF(widget.mapToGlobal(point))
+        QApplication.sendEvent(
+            widget, QMouseEvent(QEvent.Type.MouseMove, *place, NO_BUTTON, held, NO_KEYS)
+        )
 
     def release(self, point, button=LEFT, on=None):
         QTest.mouseRelease(on or self.canvas, button, NO_KEYS, point)

@@ -4,7 +4,6 @@ from dataclasses import replace
 from functools import cache
 
 from bayesgui.inference.engine import Engine
-from bayesgui.inference.sampling.estimation import quick_estimate
 from bayesgui.model.arrays import Floats
 from bayesgui.model.definition import Kind
 from bayesgui.model.edits.arcs import Prior
@@ -26,6 +25,8 @@ def prior_of(network: Network) -> Prior:
         try:
             return engine().joint([name])
         except TooLarge:
+            from bayesgui.inference.sampling.estimation import quick_estimate
+
             return quick_estimate(engine().network)[name]
 
     return prior

@@ -1,5 +1,6 @@
 """From a snapshot to its reading, keeping whatever work the last one left."""
 
+from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from bayesgui.analysis.readings import Reading, Status
 from bayesgui.inference.engine import Beliefs, Engine
 from bayesgui.inference.enumeration import enumeration_beliefs
+from bayesgui.model.arrays import Floats
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress
@@ -36,7 +38,7 @@ class Reader:
         try:
             return self._exact(model, progress)
         except TooLarge as error:
-            return _sampled(model, error, progress)
+            return _sampled(model, self._priors or {}, error, progress)
 
     def _exact(self, model: Model, progress: Progress) -> Reading:
         if model.network is not self._engine.network:
@@ -59,7 +61,13 @@ class Reader:
             timeline = self._timeline = Timeline(model.network, model.observations)
         timeline.progress = progress
         beliefs = timeline.at(step)
-        return Reading(Status.EXACT, beliefs, log_probability=timeline.log_likelihood, step=step)
+        return Reading(
+            Status.EXACT,
+            beliefs,
+            log_probability=timeline.log_likelihood,
+            step=step,
+            timeline=timeline,
+        )
 
     def _decided(self, model: Model, progress: Progress) -> Reading:
         from bayesgui.analysis.decisions.outlook import outlook
@@ -92,13 +100,16 @@ def _enumerated(model: Model, progress: Progress) -> Reading:
     return Reading(Status.EXACT, beliefs, priors, beliefs.log_probability)
 
 
-def _sampled(model: Model, reason: TooLarge, progress: Progress) -> Reading:
+def _sampled(
+    model: Model, priors: Mapping[str, Floats], reason: TooLarge, progress: Progress
+) -> Reading:
     from bayesgui.inference.sampling.estimation import quick_estimate
 
     found = quick_estimate(model.network, model.evidence, progress)
     return Reading(
         Status.APPROXIMATE,
         found.beliefs,
+        priors,
         log_probability=found.log_probability,
         errors=found.errors,
         problem=reason,

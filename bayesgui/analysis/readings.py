@@ -3,11 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from typing import TYPE_CHECKING
 
 from bayesgui.model.arrays import Floats
 from bayesgui.model.errors import Error, ImpossibleEvidence
 from bayesgui.model.node import Node
 from bayesgui.model.quantities import Moments, moments
+
+if TYPE_CHECKING:
+    from bayesgui.analysis.timelines.timeline import Timeline
 
 
 class Status(Enum):
@@ -36,7 +40,8 @@ class Reading:
     utilities: Mapping[str, float] = field(default_factory=dict)
     expected_utility: float | None = None
     step: int | None = None
-    """The step of a timeline that the beliefs are for."""
+    """The step of `timeline` that the beliefs are for."""
+    timeline: "Timeline | None" = None
 
     @classmethod
     def of_error(cls, error: Error) -> "Reading":
@@ -48,4 +53,4 @@ class Reading:
         return self.problem.clash if isinstance(self.problem, ImpossibleEvidence) else ()
 
     def moments_of(self, node: Node) -> Moments | None:
-        return moments(node, self.beliefs[node.name]) if node.name in self.beliefs else None
+        return moments(node, self.beliefs[node.name])

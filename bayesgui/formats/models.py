@@ -74,7 +74,7 @@ def export_notices(model: Model, path: FilePath, progress: Progress = silent) ->
 def load(path: FilePath) -> Model:
     """Open a model file, or a bundled example by its name."""
     model, notices = read_model(locate(path))
-    _warn(notices)
+    warn_of(notices)
     return model
 
 
@@ -85,7 +85,7 @@ def save(model: Model | Network, path: FilePath, *, overwrite: bool = False) -> 
     """
     whole = Model(model) if isinstance(model, Network) else model
     try:
-        _warn(write_model(whole, path, overwrite=overwrite))
+        warn_of(write_model(whole, path, overwrite=overwrite))
     except WouldLose as error:
         raise WouldLose(path, f"{error.cause} To replace it, pass overwrite=True.") from None
 
@@ -116,6 +116,6 @@ def _loss_by_replacing(path: FilePath, progress: Progress) -> str | None:
     return None
 
 
-def _warn(notices: Iterable[str]) -> None:
+def warn_of(notices: Iterable[str]) -> None:
     for notice in notices:
         warnings.warn(notice, Notice, stacklevel=3)

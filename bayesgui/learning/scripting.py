@@ -8,7 +8,7 @@ from typing import Any
 
 from bayesgui.formats.data import reading
 from bayesgui.formats.data.table import Data, ReadOptions
-from bayesgui.formats.models import _warn as warn
+from bayesgui.formats.models import warn_of as warn
 from bayesgui.learning.classifying import Predictions, classify_rows
 from bayesgui.learning.fitting import Fit, fit_tables
 from bayesgui.learning.naive_bayes import Settings, learn_classifier

@@ -5,9 +5,11 @@ import signal
 import sys
 import traceback
 from collections.abc import Callable
+from itertools import islice
 from pathlib import Path
 from types import TracebackType
 
+from PySide6 import QtCore, QtGui, QtWidgets
 from PySide6.QtCore import QObject, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
@@ -45,6 +47,7 @@ def prepare(application: QApplication) -> None:
     application.styleHints().colorSchemeChanged.connect(lambda: theme.apply(theme.choice))
     sys.setswitchinterval(SWITCH_INTERVAL)
     _collect_garbage_on(application)
+    _warm_up_on(application)
 
 
 def show_unexpected(
@@ -71,4 +74,20 @@ def _collect_garbage_on(owner: QObject) -> None:
     gc.disable()
     timer = QTimer(owner, interval=250)
     timer.timeout.connect(collect)
+    timer.start()
+
+
+def _warm_up_on(owner: QObject) -> None:
+    """PySide builds each class on first use, and pyqtgraph's import uses them all at once.
+
+    Building a few at a time while the window is idle halves the pause before the first plot.
+    """
+    names = ((module, name) for module in (QtCore, QtGui, QtWidgets) for name in dir(module))
+
+    def build_a_few() -> None:
+        if not [getattr(module, name) for module, name in islice(names, 10)]:
+            timer.stop()
+
+    timer = QTimer(owner, interval=30)
+    timer.timeout.connect(build_a_few)
     timer.start()

@@ -1,20 +1,20 @@
 """Opening and saving the document, without ever losing work."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from bayesgui.formats.drawn import is_native, read_drawn
 from bayesgui.formats.examples import FOLDER as EXAMPLES
-from bayesgui.formats.models import FORMATS, NATIVE, read_model, write_model
+from bayesgui.formats.models import FORMATS, NATIVE, write_model
 from bayesgui.model.errors import Error
-from bayesgui.model.layout.placing import complete, spread
+from bayesgui.model.layout.placing import complete
 from bayesgui.model.phrasing import listed
-from bayesgui.model.progress import Progress, part
 from bayesgui.model.snapshot import Model
-from bayesgui.ui.file_dialogs import choose_to_open, choose_to_save
+from bayesgui.ui.file_dialogs import DATA_KIND, FileKind, choose_to_open, choose_to_save
 from bayesgui.ui.state.recovery import Copy, Recovery, abandoned
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.state.settings import remember_file
@@ -26,6 +26,9 @@ Stamp = tuple[int, int] | None
 
 
 class Files(QObject):
+    shown = Signal()
+    """A model is open, and any notices about it are in view."""
+
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session, self._document = window, session, session.document
@@ -43,8 +46,8 @@ class Files(QObject):
                 self._document.history.resetClean()
 
     def choose_and_open(self) -> None:
-        every = ("Models", [extension for kind in FORMATS for extension in kind.extensions])
-        kinds = [every, *((kind.name, kind.extensions) for kind in FORMATS)]
+        every = FileKind("Models", [extension for kind in FORMATS for extension in kind.extensions])
+        kinds = [every, *(FileKind(kind.name, kind.extensions) for kind in FORMATS), DATA_KIND]
         if path := choose_to_open(self._window, "Open", kinds):
             self._session.file_wanted.emit(path)
 
@@ -55,13 +58,12 @@ class Files(QObject):
         def opened(result: Opened) -> None:
             model, notices = result
             example = path.parent == EXAMPLES
-            own = _is_native(path) and not example
+            own = is_native(path) and not example
             name = model.network.name if example else path.name if own else path.stem
-            self._show(model, name, path if own else None)
+            self._show(model, name, path if own else None, notices)
             self._stamp = stamp
             if not example:
                 remember_file(path)
-            self._session.tell_notices(f"Opened {path.name}.", notices)
 
         def confirmed(result: Opened) -> None:
             before_asking = _stamp(path)
@@ -69,7 +71,7 @@ class Files(QObject):
                 # Saving, in answer to that question, may have changed this very file.
                 opened(result) if before_asking == _stamp(path) else self.open(path)
 
-        self._job.start(f"Opening {path.name}", partial(_read, path), confirmed)
+        self._job.start(f"Opening {path.name}", partial(read_drawn, path), confirmed)
 
     def save(self) -> bool:
         path = self._document.path
@@ -89,7 +91,9 @@ class Files(QObject):
 
     def save_as(self) -> bool:
         stem = self._document.name.removesuffix(NATIVE.extensions[0])
-        path = choose_to_save(self._window, "Save as", stem, [(NATIVE.name, NATIVE.extensions)])
+        path = choose_to_save(
+            self._window, "Save as", stem, [FileKind(NATIVE.name, NATIVE.extensions)]
+        )
         return path is not None and self._write(path)
 
     def may_discard(self) -> bool:
@@ -97,7 +101,7 @@ class Files(QObject):
         drafts = self._session.drafts.names
         if drafts and not ask(
             self._window,
-            f"The table of {listed(drafts)} has draft rows that do not sum to 1.",
+            f"{listed(drafts)} has a draft: rows that do not sum to 1, or an unfinished formula.",
             "Drafts cannot be saved. Cancel to finish them.",
             "Drop the drafts",
         ):
@@ -135,16 +139,20 @@ class Files(QObject):
             self.recovery.adopt(copy)
             self.offer_recovery()
 
-        self._job.start("Recovering", partial(_read, copy.model_path), recovered)
+        self._job.start("Recovering", partial(read_drawn, copy.model_path), recovered)
 
     def _forget(self, copy: Copy) -> None:
         copy.discard()
         self.offer_recovery()
 
-    def _show(self, model: Model, name: str, path: Path | None) -> None:
+    def _show(
+        self, model: Model, name: str, path: Path | None, notices: Sequence[str] = ()
+    ) -> None:
         self._session.drafts.clear()
         self._session.live.step = 0
         self._document.open(model, name, path)
+        self._session.tell_notices(f"Opened {name}.", notices)
+        self.shown.emit()
 
     def _write(self, path: Path) -> bool:
         finish_typing(self._window)
@@ -160,22 +168,11 @@ class Files(QObject):
         remember_file(path)
         drafts = self._session.drafts.names
         self._session.tell(
-            Message(f"Saved, without the draft rows of {listed(drafts)}.", "warning")
+            Message(f"Saved, without the drafts of {listed(drafts)}.", "warning")
             if drafts
             else None
         )
         return True
-
-
-def _read(path: Path, progress: Progress) -> Opened:
-    model, notices = read_model(path, part(progress, 0, 2))
-    if model.diagram.positions and not _is_native(path):
-        model = spread(model)
-    return complete(model, part(progress, 1, 2)), notices
-
-
-def _is_native(path: Path) -> bool:
-    return path.suffix.lower() in NATIVE.extensions
 
 
 def _stamp(path: Path) -> Stamp:

@@ -3,7 +3,9 @@
 from functools import partial
 
 from bayesgui.analysis.readings import Status
+from bayesgui.inference.sampling.estimates import Unreliable
 from bayesgui.model.errors import TooLarge
+from bayesgui.ui.panels.requests import OnPage
 from bayesgui.ui.state import editing
 from bayesgui.ui.state.jobs import Stopped
 from bayesgui.ui.state.session import Session
@@ -17,9 +19,16 @@ def describe_problem(session: Session) -> Message | None:
     problem, clash = live.reading.problem, live.reading.clash
     if problem is None:
         return None
-    if live.reading.status == Status.APPROXIMATE:
-        return Message(f"These beliefs are sampled, not exact. {problem}", "warning")
+    if live.reading.status == Status.APPROXIMATE or isinstance(problem, Unreliable):
+        more = (
+            "Draw more samples",
+            partial(session.show_panel, "What-if", OnPage("Sampling", "guided")),
+        )
+        lead = "These beliefs are sampled, not exact. " * bool(live.reading.errors)
+        return Message(f"{lead}{problem}", "warning", (more,))
     offers: list[Offer] = []
+    if premature := getattr(problem, "node", None):
+        clash = (premature,)
     step, order = getattr(problem, "step", live.step), getattr(problem, "arcs", ())
     if step != live.step:
         offers = [(f"Go to step {step + 1:,}", partial(live.set_step, step))]

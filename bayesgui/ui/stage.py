@@ -1,8 +1,8 @@
 """What floats over the canvas: the welcome screen and the message bars."""
 
 from PySide6.QtCore import QEvent, QObject
-from PySide6.QtWidgets import QWidget
 
+from bayesgui.ui.canvas.canvas import Canvas
 from bayesgui.ui.problems import describe_problem
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.welcome import Welcome
@@ -15,10 +15,9 @@ _WIDEST = 980
 class Stage(QObject):
     """The bars take no room of their own, so a card never moves from under the pointer."""
 
-    def __init__(self, session: Session, canvas: QWidget) -> None:
+    def __init__(self, session: Session, canvas: Canvas) -> None:
         super().__init__(canvas)
         self._session, self._canvas = session, canvas
-        self.welcoming = False
         self.welcome: Welcome | None = None
         self.message = MessageBar()
         self.problem = MessageBar()
@@ -30,7 +29,8 @@ class Stage(QObject):
         canvas.installEventFilter(self)
 
     def set_welcoming(self, welcoming: bool) -> None:
-        self.welcoming = welcoming
+        self._canvas.covered = welcoming
+        self._canvas.update()
         if welcoming and not self.welcome:
             self.welcome = Welcome()
             self.welcome.setParent(self._canvas)

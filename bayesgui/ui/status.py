@@ -6,10 +6,10 @@ from time import monotonic
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
-from bayesgui.analysis.readings import Reading, Status
+from bayesgui.analysis.readings import Status
+from bayesgui.analysis.report.captions import totals
 from bayesgui.model.network import Network
-from bayesgui.model.phrasing import big_number, counted, from_log
-from bayesgui.model.snapshot import Model
+from bayesgui.model.phrasing import big_number, counted
 from bayesgui.ui.canvas.viewport import Viewport
 from bayesgui.ui.state.jobs import Job
 from bayesgui.ui.state.session import Session
@@ -58,12 +58,12 @@ class StatusBar(QStatusBar):
         mark, look = _MARKS[reading.status]
         text = f"{mark} {reading.status.value}"
         if reading.errors:
-            text += f", within ±{200 * max(e.max() for e in reading.errors.values()):.1f} points"
+            text += f", ±{200 * max(e.max() for e in reading.errors.values()):.1f} points at 95%"
         elif reading.status == Status.EXACT and live.method == "enumeration":
             text += ", by enumeration"
         self.status.setText(text)
         set_look(self.status, look)
-        self.result.setText(_result(model, reading))
+        self.result.setText("      ".join(text.rstrip(".") for text in totals(model, reading)))
         self.result.setVisible(bool(self.result.text()))
         if model.network is not self._counted:
             self._counted = model.network
@@ -91,17 +91,6 @@ class StatusBar(QStatusBar):
     def _stop(self) -> None:
         if job := self._longest_job():
             job.stop()
-
-
-def _result(model: Model, reading: Reading) -> str:
-    parts, equals = [], "≈" if reading.errors else "="
-    if reading.log_probability is not None and model.network.is_temporal:
-        parts.append(f"log P(observations) = {reading.log_probability + 0:,.2f}".replace("-", "−"))
-    elif reading.log_probability is not None and model.evidence:
-        parts.append(f"P(evidence) {equals} {from_log(reading.log_probability)}")
-    if reading.expected_utility is not None:
-        parts.append(f"Expected utility = {reading.expected_utility:,.6g}".replace("-", "−"))
-    return "      ".join(parts)
 
 
 def _size(network: Network) -> str:

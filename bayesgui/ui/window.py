@@ -1,6 +1,5 @@
 """The main window: it puts the parts together, and holds no state of its own."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import ClassVar
 
@@ -11,13 +10,14 @@ from PySide6.QtWidgets import QDockWidget, QMainWindow, QSizePolicy, QToolBar, Q
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.actions.commands import Commands
 from bayesgui.ui.actions.menus import MENUS, TOOLBAR, context_entries
-from bayesgui.ui.actions.records import Menu
 from bayesgui.ui.canvas.canvas import Canvas
+from bayesgui.ui.file_dialogs import DATA_KIND, SEQUENCE_KIND
 from bayesgui.ui.files import Files
 from bayesgui.ui.finder import Finder
-from bayesgui.ui.panels.inspector.inspector import SECTIONS, Inspector, Section
+from bayesgui.ui.panels.inspector.inspector import Inspector
+from bayesgui.ui.panels.requests import OpenData
 from bayesgui.ui.panels.tabs import PANELS, Tabs
-from bayesgui.ui.panels.view import Panel, View
+from bayesgui.ui.panels.view import View
 from bayesgui.ui.stage import Stage
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.state.settings import settings
@@ -34,12 +34,7 @@ class Window(QMainWindow):
     side: QDockWidget
     bottom: QDockWidget
 
-    def __init__(
-        self,
-        menus: Sequence[Menu] = MENUS,
-        panels: Sequence[Panel] = PANELS,
-        sections: Sequence[Section] = SECTIONS,
-    ) -> None:
+    def __init__(self) -> None:
         super().__init__()
         theme.apply(theme.choice or str(settings().value("theme", "system")))
         self.session = session = Session(self)
@@ -48,8 +43,8 @@ class Window(QMainWindow):
         self.files = Files(self, session)
         self.canvas = Canvas(session)
         self.stage = Stage(session, self.canvas)
-        self.tabs = Tabs(session, panels)
-        self.inspector = Inspector(session, sections)
+        self.tabs = Tabs(session, PANELS)
+        self.inspector = Inspector(session)
         self.finder = Finder(self)
         self.status = StatusBar(session, self.canvas)
         self.setCentralWidget(self.canvas)
@@ -57,7 +52,7 @@ class Window(QMainWindow):
         self.setCorner(Qt.Corner.BottomRightCorner, Qt.DockWidgetArea.RightDockWidgetArea)
         self.side = self._dock("Inspector", self.inspector, Qt.DockWidgetArea.RightDockWidgetArea)
         self.bottom = self._dock("Panels", self.tabs, Qt.DockWidgetArea.BottomDockWidgetArea)
-        self.commands = Commands(self, menus)
+        self.commands = Commands(self, MENUS)
         self._add_toolbar()
         self.setAcceptDrops(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
@@ -68,7 +63,7 @@ class Window(QMainWindow):
         self._restore_layout()
         self._connect()
         self._follow()
-        self.canvas.setFocus()
+        self._show_opened()
         Window.all_open.append(self)
 
     def open_another(self) -> "Window":
@@ -78,10 +73,18 @@ class Window(QMainWindow):
         return window
 
     def open_path(self, path: Path) -> None:
-        self.files.open(path)
+        """A model opens. A data file goes to the panel that can use it."""
+        suffix = path.suffix.lower()
+        if suffix in SEQUENCE_KIND.extensions:
+            self.show_panel("Timeline", OpenData(path))
+        elif suffix in DATA_KIND.extensions:
+            temporal = self.session.model.network.is_temporal
+            self.show_panel("Timeline" if temporal else "Classify", OpenData(path))
+        else:
+            self.files.open(path)
 
     def show_panel(self, title: str, request: object = None) -> View:
-        self._bring_docks_back()
+        self._leave_welcome()
         self.bottom.show()
         view = self.tabs.show_panel(title)
         if request is not None:
@@ -90,7 +93,7 @@ class Window(QMainWindow):
 
     def toggle(self, dock: QDockWidget) -> None:
         wanted = not dock.isVisible()
-        self._bring_docks_back()
+        self._leave_welcome()
         dock.setVisible(wanted)
 
     def focus_next_part(self) -> None:
@@ -148,6 +151,7 @@ class Window(QMainWindow):
         self.tabs.room_wanted.connect(self._make_room)
         self.canvas.previewed.connect(self._place_docks)
         document.opened.connect(self._show_opened)
+        self.files.shown.connect(self.canvas.fit)
         session.panel_wanted.connect(self.show_panel)
         session.file_wanted.connect(self.open_path)
         session.model_wanted.connect(self._open_unsaved)
@@ -164,20 +168,19 @@ class Window(QMainWindow):
         self._place_docks()
 
     def _place_docks(self) -> None:
-        welcoming = (
-            self.session.is_blank and not self.canvas.scene.cards and not self.canvas.typing.box
-        )
-        if welcoming == self.stage.welcoming:
-            return
-        self.stage.set_welcoming(welcoming)
-        if welcoming:
+        if self.canvas.scene.cards or self.canvas.typing.box or not self.session.is_blank:
+            self._leave_welcome()
+
+    def _welcome(self) -> None:
+        if self.session.is_blank:
+            self.stage.set_welcoming(True)
             self._layout = self._layout or self.saveState()
             self.side.hide()
             self.bottom.hide()
-        else:
-            self._bring_docks_back()
 
-    def _bring_docks_back(self) -> None:
+    def _leave_welcome(self) -> None:
+        if self.canvas.covered:
+            self.stage.set_welcoming(False)
         if self._layout:
             layout, self._layout = self._layout, None
             self.restoreState(layout)
@@ -188,6 +191,9 @@ class Window(QMainWindow):
         self.resizeDocks([self.bottom], [round(share * self.height())], Qt.Orientation.Vertical)
 
     def _show_opened(self) -> None:
+        self._welcome()
+        if self.session.model.network.is_temporal:
+            self.tabs.show_panel("Timeline")
         self.canvas.fit()
         self.canvas.setFocus()
 

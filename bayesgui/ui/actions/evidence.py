@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
+from bayesgui.model.definition import Kind
 from bayesgui.model.edits import evidence, observations
 from bayesgui.model.findings import Do, Is, IsNot, Likelihood
 from bayesgui.model.node import Node
@@ -32,16 +33,17 @@ def state_entries(node: Node, index: int, window: "Window") -> Iterator[Entry]:
         session.edit(label, lambda model: evidence.toggle(model, name, Do(state)))
 
     yield Action(
-        f"Observe {state[:40]}",
+        f"{editing.verb_for(node)} {state[:40]}",
         lambda _: editing.observe(session, name, index),
         checked=lambda _: found == Is(state),
     )
     if not session.model.network.is_temporal:
         yield Action(
-            "Is not this",
+            "Is not this" if node.kind == Kind.CHANCE else "Rule this out",
             exclude,
             checked=lambda _: isinstance(found, IsNot) and state in found.states,
         )
+    if not session.model.network.is_temporal and node.kind == Kind.CHANCE:
         yield Action(
             "Likelihood…",
             partial(_ask_likelihood, node),

@@ -1,11 +1,11 @@
 """The Help menu."""
 
 import html
-from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QTextBrowser
 
+from bayesgui.model.resources import DOCS
 from bayesgui.ui.actions.commands import key_names
 from bayesgui.ui.actions.records import Action, Menu
 from bayesgui.ui.canvas import keys
@@ -15,6 +15,7 @@ from bayesgui.ui.widgets.dialogs import show_view
 if TYPE_CHECKING:
     from bayesgui.ui.window import Window
 
+GUIDE = DOCS / "README.md"
 _MOUSE = (
     ("Double-click", "On empty canvas, add a node. On a title or a note, edit it"),
     ("Click a state", "Observe it, or retract it. Right-click for other kinds of evidence"),
@@ -49,12 +50,25 @@ def _shortcuts(window: "Window") -> None:
     show_view(window, "Shortcuts", view)
 
 
+def _guide(window: "Window") -> None:
+    from bayesgui.ui.guide import show_guide
+
+    show_guide(window, GUIDE)
+
+
 def _about(window: "Window") -> None:
+    from importlib.metadata import version
+
     window.session.tell(
         f"bayesgui {version('bayesgui')}, a Bayesian network editor under the MIT licence."
     )
 
 
 MENU = Menu(
-    "&Help", (Action("Shortcuts", _shortcuts, ("Ctrl+/",)), Action("About bayesgui", _about))
+    "&Help",
+    (
+        Action("Guide", _guide, ("F1",)),
+        Action("Shortcuts", _shortcuts, ("Ctrl+/",)),
+        Action("About bayesgui", _about),
+    ),
 )

@@ -1,27 +1,52 @@
 """Where each action appears: the menu bar, the toolbar and the canvas's context menu."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
 from bayesgui.model.definition import Kind
-from bayesgui.ui.actions import edit, evidence, file, help, network, view
-from bayesgui.ui.actions.records import Action, Entry, Menu
+from bayesgui.ui.actions import (
+    ask,
+    big_tables,
+    decisions,
+    edit,
+    evidence,
+    export,
+    file,
+    help,
+    learning,
+    network,
+    timelines,
+    view,
+    what_if,
+)
+from bayesgui.ui.actions.records import Action, Entry, Feature, Menu
 
 if TYPE_CHECKING:
     from bayesgui.ui.window import Window
+
+FEATURES = tuple(
+    part.FEATURE for part in (ask, what_if, learning, timelines, big_tables, decisions, export)
+)
+
+
+def _added(entries: Callable[[Feature], Iterable[Entry]]) -> tuple[Entry, ...]:
+    """A group for each feature. Qt leaves out the separators that divide nothing."""
+    return tuple(entry for feature in FEATURES for entry in (None, *entries(feature)))
+
 
 MENUS = (
     Menu(
         "&File",
         (
-            Menu("New", (file.NEW, None, file.NEW_WINDOW)),
+            Menu("New", (file.NEW, *_added(lambda f: f.new), None, file.NEW_WINDOW)),
             file.OPEN,
             file.RECENT,
             file.EXAMPLES,
             None,
             file.SAVE,
             file.SAVE_AS,
+            *_added(lambda f: f.file),
             None,
             file.CLOSE,
             file.QUIT,
@@ -31,9 +56,21 @@ MENUS = (
     view.MENU,
     Menu(
         "&Network",
-        (*network.ADDING, None, network.EDIT_TABLE, None, network.ARRANGE, network.METHOD),
+        (
+            *network.ADDING,
+            None,
+            network.EDIT_TABLE,
+            *_added(lambda f: f.network),
+            None,
+            network.ARRANGE,
+            network.METHOD,
+        ),
     ),
-    Menu("Ev&idence", (evidence.STATES, evidence.RETRACT, evidence.CLEAR)),
+    Menu(
+        "Ev&idence",
+        (evidence.STATES, evidence.RETRACT, evidence.CLEAR, *_added(lambda f: f.evidence)),
+    ),
+    Menu("&Data", _added(lambda f: f.data)),
     help.MENU,
 )
 
@@ -66,6 +103,7 @@ def context_entries(window: "Window") -> Iterator[Entry]:
         yield from (network.CONNECT, edit.ALIGN)
     elif selection.notes:
         yield edit.RENAME
+    yield from (*_added(lambda feature: feature.context(window)), None)
     if selection.nodes:
         yield from (edit.COLOUR, view.COLLAPSE, None)
     if selection.nodes or selection.notes:

@@ -53,6 +53,19 @@ class Menu:
 Entry = Action | Menu | None
 
 
+@dataclass(frozen=True)
+class Feature:
+    """What one part of the product adds to each menu."""
+
+    new: tuple[Entry, ...] = ()
+    file: tuple[Entry, ...] = ()
+    network: tuple[Entry, ...] = ()
+    evidence: tuple[Entry, ...] = ()
+    data: tuple[Entry, ...] = ()
+    context: Callable[["Window"], Iterable[Entry]] = lambda _: ()
+    """For the canvas's menu. It looks at the selection, and at the state under the pointer."""
+
+
 def has_nodes(window: "Window") -> bool:
     return len(window.session.model.network) > 0
 

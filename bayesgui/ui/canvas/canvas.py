@@ -35,7 +35,7 @@ from bayesgui.ui.state import editing
 from bayesgui.ui.state.selection import Item
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import tooltip
-from bayesgui.ui.widgets.messages import Message
+from bayesgui.ui.widgets.messages import Message, MessageBar
 from bayesgui.ui.widgets.theme import colour, theme
 
 _REACH = 7
@@ -64,6 +64,8 @@ class Canvas(Viewport):
         self.session = session
         self.scene = Scene(session.model)
         self.tool = Tool.SELECT
+        self.covered = False
+        """By the welcome screen."""
         self.typing = Typing(self)
         self.gesture: Gesture | None = None
         self.pointer: QPointF | None = None
@@ -101,7 +103,9 @@ class Canvas(Viewport):
         self.session.tell(Message(str(problem), "danger") if problem else None)
 
     def fit(self) -> None:
-        self.fit_rect(self.scene.bounds)
+        """Clear of any message that floats at the bottom."""
+        bars = [bar.y() for bar in self.findChildren(MessageBar) if bar.isVisible()]
+        self.fit_rect(self.scene.bounds, self.height() - min(bars, default=self.height()))
 
     def reveal(self, item: Item) -> None:
         rect = self.scene.rect_of(item)
@@ -134,8 +138,8 @@ class Canvas(Viewport):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            self.paint_ground(painter, dotted=not self.session.is_blank or bool(self.scene.cards))
-            if self.scene.bounds.isNull() and not self.session.is_blank:
+            self.paint_ground(painter, dotted=not self.covered)
+            if not (self.covered or self.scene.cards or self.scene.stickers):
                 painter.setPen(colour("muted"))
                 painter.drawText(
                     self.rect(), Qt.AlignmentFlag.AlignCenter, "Double-click to add a node"
@@ -195,6 +199,7 @@ class Canvas(Viewport):
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
         if self.gesture:
             return
+        self.typing.commit()
         selection, at = self.session.selection, event.globalPos()
         if event.reason() == QContextMenuEvent.Reason.Mouse:
             point = self.to_scene(QPointF(event.pos()))
@@ -261,7 +266,7 @@ class Canvas(Viewport):
             return ResizeNote(self, point, item)
         else:
             state = self.pointed_state
-            observe = partial(editing.observe, self.session, *state) if state else lambda: None
+            observe = partial(editing.observe, self.session, *state) if state else None
             return Move(self, point, item, observe)
         return None
 

@@ -34,7 +34,7 @@ def inks(kind: Kind, role: str, tint: str | None) -> Inks:
     )
     if tint:
         title = mix(colour("card"), QColor(tint), 0.36)
-        border = border if role else mix(border, QColor(tint), 0.6)
+        border = border if role else mix(border, QColor(tint).darker(135), 0.6)
     return Inks(border, title)
 
 
@@ -92,7 +92,10 @@ def _paint_title(painter: QPainter, card: Card, face: Face) -> None:
         ink = colour("evidence_text" if face.role == "evidence" else face.role or "muted")
         drawing(badge, ink.name()).render(painter, QRectF(room.right() - 12, 6, 15, 15))
         room.setRight(room.right() - 17)
-    aside = elided(face.aside, room.width() / 2)
+    spare = room.width() - metrics(13, True).horizontalAdvance(card.node.label) - 6
+    aside = elided(face.aside, max(spare, room.width() / 2 * card.collapsed))
+    if aside != face.aside and not card.collapsed:
+        aside = ""  # the title comes first
     width = room.width() - (metrics(12).horizontalAdvance(aside) + 5 if aside else 0)
     text = elided(card.node.label, width, 13, True)
     painter.setFont(font(13, True))
@@ -108,8 +111,9 @@ def _paint_title(painter: QPainter, card: Card, face: Face) -> None:
 def _paint_rows(painter: QPainter, card: Card, face: Face) -> None:
     states, advance = card.node.states, metrics(12).horizontalAdvance
     starred = 14 * bool(face.starred)
-    number_width = max(44, *map(advance, face.texts)) + 4
-    label_width = min(76 - starred, max(34, *map(advance, states)))
+    decision = card.node.kind == Kind.DECISION
+    number_width = max(20 if decision else 44, *map(advance, face.texts)) + 4
+    label_width = min((102 if decision else 76) - starred, max(34, *map(advance, states)))
     left = MARGIN + label_width + starred + 7
     length = max(8, WIDTH - MARGIN - number_width - left)
     for index, state in enumerate(states):

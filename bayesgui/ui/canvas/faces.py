@@ -50,6 +50,8 @@ def face_of(node: Node, collapsed: bool, look: Look) -> Face:
         starred.add(node.index(look.highlight.marks[name]))
 
     aside = "" if reading.step is None or node.constant else f"at step {reading.step + 1:,}"
+    if name in reading.option_values:
+        aside = "expected utility" if reading.best[name] or finding else "wait and see"
     if collapsed and node.states and (settled or (current and name in reading.beliefs)):
         top = min(starred, default=bars.index(max(bars)))
         aside = settled or f"{node.states[top]} {texts[top]}"
@@ -77,11 +79,15 @@ def tip_of(node: Node, state: int | None, reading: Reading) -> str:
     lines, name = [f"{node.label} = {node.states[state]}"], node.name
     if reading.status != Status.COMPUTING:
         if name in reading.option_values:
-            lines.append(f"Expected utility {reading.option_values[name][state]:.12g}")
-            lines.append(reading.remarks[name])
-        if name in reading.errors:
-            error = reading.errors[name][state]
-            lines.append(f"About {reading.beliefs[name][state]:.3g} ± {error:.1g}, by sampling")
+            if math.isfinite(value := reading.option_values[name][state]):
+                lines.append(f"Expected utility {value:.12g}. {reading.remarks[name]}")
+            share = percents(reading.beliefs[name])[state]
+            lines.append(f"The bar: the best policy takes this option {share} of the time.")
+        elif name in reading.errors:
+            from bayesgui.analysis.convergence import with_margin
+
+            about = with_margin(reading.beliefs[name][state], 2 * reading.errors[name][state])
+            lines.append(f"About {about}, by sampling (95% interval)")
         elif name in reading.beliefs:
             lines.append(f"Probability {write_number(reading.beliefs[name][state], digits=15)}")
         if name in reading.priors and reading.priors is not reading.beliefs:
@@ -103,7 +109,7 @@ def _bars_and_texts(
     elif node.name in reading.option_values:
         texts = [_amount(value) for value in reading.option_values[node.name]]
     elif node.name in reading.errors and not settled:
-        texts = [f"≈{100 * value:.0f}%" for value in bars]
+        texts = list(map(_roughly, bars))
     if settled:
         bars = [float(state == settled) for state in node.states]
     return tuple(bars), tuple(texts)
@@ -114,9 +120,21 @@ def _footer(node: Node, reading: Reading) -> str:
         expected = reading.utilities.get(node.name)
         weight = "" if node.weight == 1 else f"  × {node.weight:g}"
         return NO_NUMBER if expected is None else f"Expected {_amount(expected)}{weight}"
-    found = reading.moments_of(node) if has_numbers(node) else None
+    if not has_numbers(node) or node.name not in reading.beliefs:
+        return ""
+    found = reading.moments_of(node)
     about = "≈ " * bool(reading.errors)
-    return f"mean {about}{_amount(found.mean)}   sd {found.deviation:.3g}" if found else ""
+    return (
+        f"mean {about}{_amount(found.mean)}   sd {found.deviation:.3g}"
+        if found
+        else "open-ended, so no mean"
+    )
+
+
+def _roughly(probability: float) -> str:
+    if 0 < probability <= 0.005:
+        return "<1%"
+    return ">99%" if 0.995 <= probability < 1 else f"≈{probability:.0%}"
 
 
 def _amount(value: float) -> str:

@@ -1,11 +1,13 @@
 """One object for each thing that a press of the mouse can turn into."""
 
 from collections.abc import Callable, Collection
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
+from bayesgui.model.diagram import Point
 from bayesgui.model.edits import arcs
 from bayesgui.model.edits.diagram import change_notes, shift
 from bayesgui.model.errors import Cycle, Error
@@ -86,36 +88,39 @@ class RubberBand(Gesture):
 
 
 class Move(Gesture):
-    """A press on a card or a note: a drag moves the selection, and anything less is a click."""
+    """A press on a card or a note: a drag moves the selection, and anything less is a click.
+
+    A click selects, unless it has a meaning of its own. So observing leaves the selection alone,
+    and one node can be watched while findings are clicked on others.
+    """
 
     def __init__(
-        self, canvas: "Canvas", start: QPointF, item: Item, click: Callable[[], object]
+        self, canvas: "Canvas", start: QPointF, item: Item, click: Callable[[], object] | None
     ) -> None:
         super().__init__(canvas, start)
         self._item, self._click = item, click
-        selection = self.session.selection
-        if item not in selection.items:
-            selection.set([item])
-        seen = canvas.visible.intersects
-        cards = canvas.scene.cards
-        self._anchors = [
-            c.position for n, c in cards.items() if n not in selection.items and seen(c.rect)
-        ]
         self._offset = [0.0, 0.0]
 
+    @cached_property
+    def _anchors(self) -> list[Point]:
+        seen, moving = self.canvas.visible.intersects, self.session.selection.items
+        cards = self.canvas.scene.cards.items()
+        return [card.position for name, card in cards if name not in moving and seen(card.rect)]
+
     def drag(self) -> None:
+        if self._item not in self.session.selection.items:
+            self.session.selection.set([self._item])
         moved = self.point - self.start
-        self._offset = [
-            self._snapped(round(d), axis) for axis, d in enumerate((moved.x(), moved.y()))
-        ]
+        self._offset = [self._snapped(round(moved.x()), 0), self._snapped(round(moved.y()), 1)]
         self.canvas.preview(self._moved(self.session.model))
 
     def finish(self) -> None:
         if self.dragging:
             self.session.edit(f"Move {editing.describe_selection(self.session)}", self._moved)
+        elif self._click:
+            self._click()
         else:
             self.session.selection.set([self._item])
-            self._click()
 
     def _moved(self, model: Model) -> Model:
         selection = self.session.selection

@@ -43,13 +43,13 @@ def paint_scene(
     sees = visible.intersects
     for index, sticker in enumerate(scene.stickers):
         if sees(sticker.rect):
-            _paint_note(painter, sticker, index in look.selected, look.zoom)
-    _paint_wires(painter, [wire for wire in scene.wires.values() if sees(wire.bounds)], look)
+            paint_note(painter, sticker, index in look.selected, look.zoom)
+    paint_wires(painter, [wire for wire in scene.wires.values() if sees(wire.bounds)], look)
     cards = [card for card in scene.cards.values() if sees(card.bounds)]
     if look.zoom < BLOCKS_BELOW_ZOOM:
         _paint_blocks(painter, cards, look)
         return
-    _paint_rings(
+    paint_rings(
         painter,
         (c for c in cards if c.node.name in look.highlight.nodes),
         colour("accent", 0.3),
@@ -63,7 +63,7 @@ def paint_scene(
             _paint_pill(painter, QPointF(card.position.x, card.rect.top() - 12), tag, "accent")
     width = max(2, 1.5 / look.zoom)
     for chosen, role in ((look.selected, "accent"), (look.refused, "danger")):
-        _paint_rings(painter, (c for c in cards if c.node.name in chosen), colour(role), width)
+        paint_rings(painter, (c for c in cards if c.node.name in chosen), colour(role), width)
 
 
 def paint_arrow(painter: QPainter, points: Sequence[QPointF], head: QPolygonF, pen: QPen) -> None:
@@ -79,7 +79,7 @@ def paint_arrow(painter: QPainter, points: Sequence[QPointF], head: QPolygonF, p
     painter.drawConvexPolygon(head)
 
 
-def _paint_wires(painter: QPainter, wires: Sequence[Wire], look: Look) -> None:
+def paint_wires(painter: QPainter, wires: Sequence[Wire], look: Look) -> None:
     crowded = len(wires) > _MANY_ARCS
     groups: dict[tuple[int, str, float, Qt.PenStyle], list[Wire]] = defaultdict(list)
     for wire in wires:
@@ -112,13 +112,13 @@ def _wire_style(wire: Wire, look: Look) -> tuple[int, str, float, Qt.PenStyle]:
     if arc in look.selected:
         return 2, "accent", 1, style
     if isinstance(look.evidence.get(arc.child), Do):
-        return 0, "arc", 0.3, Qt.PenStyle.DashDotLine
+        return 0, "arc", 0.55, Qt.PenStyle.DashDotLine
     if arc in look.highlight.arcs:
         return 1, "accent", 1, style
     return 0, "decision" if style is Qt.PenStyle.DotLine else "arc", 1, style
 
 
-def _paint_rings(painter: QPainter, cards: Iterable[Card], ink: QColor, width: float) -> None:
+def paint_rings(painter: QPainter, cards: Iterable[Card], ink: QColor, width: float) -> None:
     pen = QPen(ink, width)
     for card in cards:
         path = outline(card.node.kind, card.rect.height())
@@ -142,7 +142,7 @@ def _paint_blocks(painter: QPainter, cards: Sequence[Card], look: Look) -> None:
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 
 
-def _paint_note(painter: QPainter, sticker: Sticker, selected: bool, zoom: float) -> None:
+def paint_note(painter: QPainter, sticker: Sticker, selected: bool, zoom: float) -> None:
     painter.setPen(QPen(colour("accent"), 2) if selected else QPen(colour("note_border"), 1))
     painter.setBrush(colour("note"))
     painter.drawRoundedRect(sticker.rect, 6, 6)

@@ -17,7 +17,7 @@ from bayesgui.ui.widgets.theme import colour
 
 MIN_ZOOM, MAX_ZOOM = 0.005, 4.0
 GRID = 20
-_FIT_MARGIN = 28
+_FIT_MARGIN = 20
 
 
 class Viewport(QWidget):
@@ -66,10 +66,11 @@ class Viewport(QWidget):
     def centre_on(self, point: QPointF, zoom: float) -> None:
         self.look_at(zoom, QPointF((QRectF(self.rect()).center() - point * zoom).toPoint()))
 
-    def fit_rect(self, rect: QRectF) -> None:
+    def fit_rect(self, rect: QRectF, clear_below: int = 0) -> None:
         across = (self.width() - 2 * _FIT_MARGIN) / max(1, rect.width())
-        down = (self.height() - 2 * _FIT_MARGIN) / max(1, rect.height())
-        self.centre_on(rect.center(), max(MIN_ZOOM, min(1, across, down)))
+        down = (self.height() - clear_below - 2 * _FIT_MARGIN) / max(1, rect.height())
+        zoom = max(MIN_ZOOM, min(1, across, down))
+        self.centre_on(rect.center() + QPointF(0, clear_below / zoom / 2), zoom)
         self._fitted = None if rect.isNull() else rect
 
     def resizeEvent(self, event: QResizeEvent) -> None:

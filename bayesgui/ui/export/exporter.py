@@ -158,7 +158,7 @@ class Exporter(QObject):
     def _tell(self, text: str, notices: list[str] | None = None, path: Path | None = None) -> None:
         sentences = [text, *(notices or ())]
         if drafts := self._session.drafts.names:
-            sentences.append(f"The draft rows of {listed(drafts)} have no part in it.")
+            sentences.append(f"The drafts of {listed(drafts)} have no part in it.")
         offers = (("Open", partial(_open, path)),) if path else ()
         self._session.tell(
             Message(" ".join(sentences), "warning" if sentences[1:] else "info", offers)

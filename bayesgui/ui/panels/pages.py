@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QStackedWidget
 
+from bayesgui.ui.panels.requests import OnPage
 from bayesgui.ui.panels.view import Panel, View
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import named, row
@@ -22,11 +23,19 @@ class Pages(View):
         self.titles.setProperty("look", "pages")
         self.titles.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.titles.addItems(list(self._pages))
+        for index in range(len(pages)):
+            self.titles.item(index).setSizeHint(QSize(50, self.fontMetrics().height() + 12))
         self.titles.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, self._pages)) + 44)
         self.titles.currentTextChanged.connect(self.show_page)
         self.setLayout(row(self.titles, self._stack, spacing=0))
         self.setFocusProxy(self.titles)
         self.show_page(pages[0].title)
+
+    def handle(self, request: object) -> None:
+        if isinstance(request, OnPage):
+            view = self.show_page(request.title)
+            if request.request is not None:
+                view.handle(request.request)
 
     def show_page(self, title: str) -> View:
         if title not in self._views:

@@ -1,5 +1,6 @@
 """What one part of the window can ask of a panel, through `Session.show_panel`."""
 
+from pathlib import Path
 from typing import NamedTuple
 
 
@@ -10,3 +11,23 @@ class OpenCell(NamedTuple):
     row: tuple[int, ...] = ()
     """A state index for each parent."""
     state: int = 0
+
+
+class OnPage(NamedTuple):
+    """For a panel of several pages: show this one, and pass it a request."""
+
+    title: str
+    request: object = None
+
+
+class ShowWorking(NamedTuple):
+    """For Ask's Questions page: work out what a card, or one bar of it, shows."""
+
+    node: str
+    state: str | None = None
+
+
+class OpenData(NamedTuple):
+    """For Classify and Timeline: a data file that was dropped or opened."""
+
+    path: Path

@@ -19,7 +19,16 @@ def lazy(module: str, name: str) -> Callable[[Session], View]:
     )
 
 
-PANELS = (Panel("Table", lazy("table.panel", "TablePanel")),)
+PANELS = (
+    Panel("Table", lazy("table.panel", "TablePanel")),
+    Panel("Ask", lazy("ask.panel", "AskPanel"), 0.46),
+    Panel("What-if", lazy("what_if.panel", "WhatIfPanel"), 0.42),
+    Panel("Timeline", lazy("timeline.panel", "TimelinePanel"), 0.52),
+    Panel("Classify", lazy("classify.panel", "ClassifyPanel"), 0.48),
+    Panel("Decide", lazy("decide.panel", "DecidePanel"), 0.42),
+    Panel("Sensitivity", lazy("sensitivity.panel", "SensitivityPanel"), 0.42),
+    Panel("Check", lazy("check.panel", "CheckPanel")),
+)
 
 
 class Tabs(QTabWidget):

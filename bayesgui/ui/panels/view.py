@@ -7,7 +7,9 @@ from PySide6.QtCore import Qt, SignalInstance
 from PySide6.QtGui import QHideEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from bayesgui.formats.examples import FOLDER
 from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.messages import Offer
 
 
 class View(QWidget):
@@ -32,6 +34,10 @@ class View(QWidget):
     def handle(self, request: object) -> None:
         """Do what `Session.show_panel` was asked for."""
 
+    def example(self, name: str, title: str) -> Offer:
+        """For a view that does not apply to the model: a button that opens one to which it does."""
+        return title, lambda: self.session.file_wanted.emit(FOLDER / f"{name}.bayesnet")
+
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
@@ -49,5 +55,5 @@ class Panel(NamedTuple):
 
     title: str
     build: Callable[[Session], View]
-    room: float = 0.32
+    room: float = 0.34
     """The share of the window's height that it starts with."""

@@ -18,6 +18,8 @@ class Highlight:
     """The state of a node that gets a star."""
     tags: Mapping[str, str] = field(default_factory=dict)
     """A word or two above a card."""
+    yields: bool = False
+    """It shows only while no other highlight lights arcs or fades cards."""
 
     def __or__(self, other: "Highlight") -> "Highlight":
         return Highlight(
@@ -46,6 +48,8 @@ class Highlights(QObject):
         if highlight is not None:
             self._by_owner[owner] = highlight
         self.combined = Highlight()
+        busy = any((h.arcs or h.faded) and not h.yields for h in self._by_owner.values())
         for each in self._by_owner.values():
-            self.combined |= each
+            if not (busy and each.yields):
+                self.combined |= each
         self.changed.emit()

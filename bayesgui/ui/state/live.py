@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from bayesgui.analysis.reader import Reader
 from bayesgui.analysis.readings import Reading, Status
 from bayesgui.model.errors import Error
-from bayesgui.model.findings import Evidence, Is
+from bayesgui.model.findings import Evidence
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.state.document import Document
 from bayesgui.ui.state.jobs import Job
@@ -33,12 +33,7 @@ class Live(QObject):
 
     @property
     def evidence(self) -> Evidence:
-        """What the canvas shows as observed: on a timeline, the observations at the cursor."""
-        model = self._document.model
-        if not model.network.is_temporal:
-            return model.evidence
-        seen = model.observations.at(self.step)
-        return {name: Is(model.network[name].states[state]) for name, state in seen.items()}
+        return self._document.model.evidence_at(self.step)
 
     def set_method(self, method: str) -> None:
         self.method = method
@@ -58,7 +53,9 @@ class Live(QObject):
             or before.evidence is not after.evidence
             or before.observations is not after.observations
         ):
-            self.step = min(self.step, after.observations.steps - 1)
+            self.step = (
+                min(self.step, after.observations.steps - 1) if after.network.is_temporal else 0
+            )
             self._mark_stale()
 
     def catch_up(self) -> None:

@@ -1,7 +1,7 @@
 """All the state of one window. Views talk to this, never to each other."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
 from PySide6.QtCore import QObject, Signal
@@ -10,6 +10,7 @@ from bayesgui.analysis.priors import prior_of
 from bayesgui.analysis.readings import Status
 from bayesgui.inference.engine import Engine
 from bayesgui.model.edits.arcs import Prior
+from bayesgui.model.edits.crossing import left_behind
 from bayesgui.model.errors import Error
 from bayesgui.model.network import Network
 from bayesgui.model.snapshot import Model
@@ -93,7 +94,7 @@ class Session(QObject):
     def report(self, error: Error) -> None:
         self.tell(Message(str(error), "info" if isinstance(error, Stopped) else "danger"))
 
-    def tell_notices(self, heading: str, notices: list[str]) -> None:
+    def tell_notices(self, heading: str, notices: Sequence[str]) -> None:
         """What a file or a job had to repair or leave out."""
         if len(notices) == 1:
             self.warn(f"{heading} {notices[0]}")
@@ -118,3 +119,6 @@ class Session(QObject):
     def _before_views(self, before: Model, after: Model) -> None:
         self.live.invalidate(before, after)
         self.tell(None)
+        crossed = before.network.is_temporal != after.network.is_temporal
+        if crossed and (notice := left_behind(after)):
+            self.warn(notice)

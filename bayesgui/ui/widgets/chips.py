@@ -38,6 +38,7 @@ class Chips(QListWidget):
     ) -> None:
         super().__init__()
         self.editable, self.movable, self._most_rows = editable, movable, most_rows
+        self.ticked: int | None = None
         self._shown: list[tuple[str, str]] = []
         self._dragged_from: int | None = None
         self.setAccessibleName(name)
@@ -51,12 +52,17 @@ class Chips(QListWidget):
     def row_height(self) -> int:
         return self.fontMetrics().height() + 14
 
-    def show_items(self, texts: Sequence[str], fills: Sequence[str] = ()) -> None:
+    def show_items(
+        self, texts: Sequence[str], fills: Sequence[str] = (), ticked: int | None = None
+    ) -> None:
         """`fills` has a colour role for each row; without it they are outlined."""
         shown = list(zip(texts, fills or [""] * len(texts), strict=True))
         if shown != self._shown:
             self._shown = shown
             self._fill()
+        if ticked != self.ticked:
+            self.ticked = ticked
+            self.viewport().update()
         self.setVisible(bool(texts))
 
     def _fill(self) -> None:
@@ -154,6 +160,11 @@ class _Chip(QStyledItemDelegate):
             drawing("grip", ink).render(painter, QRectF(box.left() + 7, top, 14, 14))
         painter.setPen(colour("text"))
         rect = self._text_rect(option)
+        if index.row() == self._chips.ticked:
+            drawing("tick", colour("accent").name()).render(
+                painter, QRectF(box.right() - 40, top, 14, 14)
+            )
+            rect.adjust(0, 0, -20, 0)
         text = option.fontMetrics.elidedText(
             index.data(), Qt.TextElideMode.ElideMiddle, rect.width()
         )

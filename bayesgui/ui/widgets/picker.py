@@ -39,3 +39,5 @@ class Picker(QComboBox):
                 completer.setFilterMode(Qt.MatchFlag.MatchContains)
         if items:
             self.setCurrentIndex(list(options).index(wanted) if wanted and wanted in options else 0)
+        if editor := self.lineEdit():
+            editor.setCursorPosition(0)

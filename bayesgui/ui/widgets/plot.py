@@ -13,6 +13,9 @@ from PySide6.QtWidgets import QWidget
 from bayesgui.ui.widgets.controls import column
 from bayesgui.ui.widgets.theme import colour, theme
 
+_COUNTS = [(np.log10(n * 10**power), f"{n * 10**power:,}") for power in range(11) for n in (1, 3)]
+"""Ticks for a logarithmic axis, on which those of the library pile up."""
+
 
 @dataclass(frozen=True, eq=False)
 class Series:
@@ -84,6 +87,7 @@ class Plot(QWidget):
             axis.setTextPen(colour("muted"))
             axis.setStyle(maxTickLevel=0 if side == "left" else 1)
             axis.setLabel(html.escape(text), color=colour("muted").name())
+        view.getAxis("bottom").setTicks([_COUNTS] if chart.log_x else None)
         for series in chart.series:
             self._draw_series(series)
         for mark in chart.marks:
@@ -94,6 +98,8 @@ class Plot(QWidget):
             view.addItem(
                 pg.InfiniteLine(at, 90 * mark.upright, pen, label=words, labelOpts=options)
             )
+        corner = _emptiest_corner(chart)
+        self._legend.anchor(corner, corner, (8 - 16 * corner[0], 4 - 8 * corner[1]))
         view.enableAutoRange()
         if chart.x_range or chart.y_range:
             view.setRange(xRange=chart.x_range, yRange=chart.y_range)
@@ -114,3 +120,16 @@ class Plot(QWidget):
             antialias=len(x) < 5000,
             **(dots if series.dots else {}),
         )
+
+
+def _emptiest_corner(chart: Chart) -> tuple[int, int]:
+    """Where a legend hides the fewest points. (1, 0) is the top right."""
+    points = [np.column_stack([series.x, series.y]) for series in chart.series]
+    xy = np.concatenate([np.empty((0, 2)), *points])
+    xy = xy[np.isfinite(xy).all(axis=1)]
+    if not len(xy):
+        return 1, 0
+    x, y = np.log10(xy[:, 0]) if chart.log_x else xy[:, 0], xy[:, 1]
+    right, low = x > (x.min() + x.max()) / 2, y < (y.min() + y.max()) / 2
+    corners = [(1, 0), (0, 0), (1, 1), (0, 1)]
+    return min(corners, key=lambda at: int(np.sum((right == at[0]) & (low == at[1]))))

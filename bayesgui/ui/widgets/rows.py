@@ -4,13 +4,28 @@ from collections.abc import Callable, Collection, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QApplication,
+    QHeaderView,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableView,
+)
 
 from bayesgui.ui.widgets.controls import tooltip
 from bayesgui.ui.widgets.fields import is_enter
-from bayesgui.ui.widgets.theme import colour
+from bayesgui.ui.widgets.theme import colour, mix
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -60,6 +75,7 @@ class RowsView(QTableView):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         if not by_cell:
             self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setItemDelegate(_CellPainter(self._model, self))
         lighten_headers(self)
         self.clicked.connect(lambda index: self.chosen.emit(index.row(), index.column()))
 
@@ -112,7 +128,8 @@ def lighten_headers(view: QTableView) -> None:
     view.verticalHeader().hide()
     view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 10)
-    # A clickable header asks every row whether it is selected, on each repaint.
+    # A header that shares the view's selection asks every row about it, on each repaint.
+    view.horizontalHeader().setSelectionModel(QItemSelectionModel(view.model(), view))
     view.horizontalHeader().setSectionsClickable(False)
     view.horizontalHeader().setHighlightSections(False)
     view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
@@ -125,6 +142,35 @@ def heading_data(text: str, numeric: bool, role: int) -> object:
     if role == Role.ToolTipRole:
         return tooltip(text)
     return text if role == Role.DisplayRole else None
+
+
+def paint_cell_text(
+    painter: QPainter, option: QStyleOptionViewItem, text: str, numeric: bool, ink: str
+) -> None:
+    room = option.rect.adjusted(10, 0, -10, 0)
+    side = Qt.AlignmentFlag.AlignRight if numeric else Qt.AlignmentFlag.AlignLeft
+    text = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, room.width())
+    painter.setPen(colour(ink))
+    painter.drawText(room, side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, text)
+
+
+class _CellPainter(QStyledItemDelegate):
+    """One call into Python for each cell, where Qt's own delegate makes seven."""
+
+    def __init__(self, model: "_RowsModel", view: RowsView) -> None:
+        super().__init__(view)
+        self._model = model
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cell = self._model.row(index.row())[index.column()]
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(
+                option.rect, mix(colour(cell.fill or "surface"), colour("accent"), 0.2)
+            )
+        elif cell.fill:
+            painter.fillRect(option.rect, colour(cell.fill))
+        numeric = index.column() in self._model.rows.numeric
+        paint_cell_text(painter, option, cell.text, numeric, cell.ink or "text")
 
 
 class _RowsModel(QAbstractTableModel):
@@ -146,10 +192,6 @@ class _RowsModel(QAbstractTableModel):
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         cell = self.row(index.row())[index.column()]
-        if role == Role.BackgroundRole:
-            return colour(cell.fill) if cell.fill else None
-        if role == Role.ForegroundRole:
-            return colour(cell.ink) if cell.ink else None
         text = cell.tip if role == Role.ToolTipRole and cell.tip else cell.text
         return heading_data(text, index.column() in self.rows.numeric, role)
 

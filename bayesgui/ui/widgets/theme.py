@@ -1,5 +1,7 @@
 """The light and dark themes, from one table of colours."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from string import Template
 
@@ -116,6 +118,16 @@ def _colour(name: str, opacity: float) -> QColor:
     result = QColor(name)
     result.setAlphaF(opacity)
     return result
+
+
+@contextmanager
+def light_colours() -> Iterator[None]:
+    """Within this, `colour` gives the light theme's colours, which suit paper."""
+    dark, theme.dark = theme.dark, False
+    try:
+        yield
+    finally:
+        theme.dark = dark
 
 
 def mix(base: QColor, tint: QColor, amount: float) -> QColor:

@@ -13,7 +13,7 @@ class EvidenceSection(View):
         super().__init__(session)
         self._names: list[str] = []
         self._heading = heading("Evidence")
-        self.findings = Chips("Evidence", most_rows=5)
+        self.findings = Chips("Evidence", most_rows=4)
         self._hint = label("Click a state on a card to observe it.", "muted", wrap=True)
         layout = column(self._heading, self.findings, self._hint, spacing=4)
         layout.setContentsMargins(0, 3, 0, 0)
@@ -26,9 +26,8 @@ class EvidenceSection(View):
         live, network = self.session.live, self.session.model.network
         evidence, clash = live.evidence, live.reading.clash
         self._names = list(evidence)
-        self._heading.setText(
-            f"EVIDENCE AT STEP {live.step + 1:,}" if network.is_temporal else "EVIDENCE"
-        )
+        when = f" AT STEP {live.step + 1:,}" * network.is_temporal
+        self._heading.setText(f"EVIDENCE{when}" + f" · {len(evidence):,}" * (len(evidence) > 4))
         self.findings.show_items(
             [finding.describe(network[name].label) for name, finding in evidence.items()],
             [

@@ -1,0 +1,209 @@
+"""The real window: start-up, clicks, frames, and the longest stall during each kind of work."""
+
+import argparse
+import compileall
+import gc
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from pathlib import Path
+
+import numpy as np
+from benchmarks.timing import duration, interleaved, print_table, ratio, seconds
+from PySide6.QtCore import QPoint, QPointF, QSettings, Qt, QTimer
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
+
+import bayesgui
+from bayesgui.analysis.readings import Status
+from bayesgui.inference.sampling.forward import simulate
+from bayesgui.model.edits.arcs import add_arc
+from bayesgui.model.network import Arc
+from bayesgui.ui.application import prepare
+from bayesgui.ui.panels.tabs import PANELS
+from bayesgui.ui.window import Window
+
+_UNTIL_SHOWN = """
+import os
+from PySide6.QtWidgets import QApplication
+def until_shown(*_):
+    while not any(window.isExposed() for window in QApplication.topLevelWindows()):
+        QApplication.processEvents()
+    QApplication.processEvents()
+    os._exit(0)
+QApplication.exec = until_shown
+"""
+_OURS = "from bayesgui.cli.main import main; main([])"
+_BARE = """
+import numpy
+from PySide6.QtWidgets import QMainWindow
+application, window = QApplication([]), QMainWindow()
+window.resize(1366, 768)
+window.show()
+application.exec()
+"""
+_NO_BUTTON, _NO_KEYS = Qt.MouseButton.NoButton, Qt.KeyboardModifier.NoModifier
+
+
+def run(options: argparse.Namespace) -> None:
+    sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+    from tests.driver import User
+
+    _start_up()
+    if not options.networks:
+        return
+    paths = [
+        p for p in sorted(options.networks.glob("*.bif")) if p.stem in (options.only or [p.stem])
+    ]
+    with tempfile.TemporaryDirectory() as folder:
+        QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
+        prepare(QApplication([]))
+        user = User(Window())
+        user.window.files.may_discard = lambda: True
+        gc.freeze()
+        sizes: dict[Path, int] = {}
+        header = ["Network", "Nodes", "Open", "Longest stall", "Click to bars, median", "Slowest"]
+        print_table(header, (_open_and_click(user, path, sizes) for path in paths))
+        largest = max(sizes, key=sizes.__getitem__)
+        user.open(largest)
+        print(f"\nMedian frame on {largest.stem}:\n")
+        print_table(
+            ["Zoom", "Pan", "Zoom", "Drag"], (_frames(user, z) for z in (1, 0.55, 0.2, None))
+        )
+        print(f"\nEditing {largest.stem}, until the beliefs are back:\n")
+        rows = (
+            [name, *map(duration, _watched(user, work))]
+            for name, work in _edits(user, Path(folder))
+        )
+        print_table(["Work", "Time", "Longest stall"], rows)
+        user.window.close()
+
+
+def _start_up() -> None:
+    def start(script: str) -> Callable[[], object]:
+        return lambda: subprocess.run([sys.executable, "-c", _UNTIL_SHOWN + script], check=True)
+
+    compileall.compile_dir(Path(bayesgui.__file__).parent, quiet=1)  # as an installation does
+    ours, bare = interleaved(start(_OURS), start(_BARE), rounds=9)
+    print(f"Start-up: {duration(ours)}, {ratio(ours / bare)} a bare window's {duration(bare)}.\n")
+
+
+def _watched(user, work: Callable[[], object]) -> tuple[float, float]:
+    """How long the work took, and the longest that a timer was kept waiting meanwhile."""
+    ticks = [time.perf_counter()]
+    timer = QTimer(interval=1)
+    timer.timeout.connect(lambda: ticks.append(time.perf_counter()))
+    timer.start()
+    work()
+    user.settle()
+    ticks.append(time.perf_counter())
+    timer.stop()
+    return ticks[-1] - ticks[0], max(b - a for a, b in pairwise(ticks))
+
+
+def _open_and_click(user, path: Path, sizes: dict[Path, int]) -> list[object]:
+    opening = _watched(user, lambda: user.open(path))
+    network, rng = user.network, np.random.default_rng()
+    sizes[path], times = len(network), []
+    case = dict(zip(network.names, next(simulate(network, 1, rng)), strict=True))
+    for name in map(str, rng.permutation(list(network.names))[:8]):
+        user.canvas.centre_on(user.canvas.scene.cards[name].rect.center(), 1)
+        user.settle()
+        point = user.state(name, network[name].states[case[name][0]])
+        start = time.perf_counter()
+        QTest.mouseClick(user.canvas, Qt.MouseButton.LeftButton, _NO_KEYS, point)
+        user.until(lambda: user.session.live.reading.status != Status.COMPUTING)
+        QApplication.processEvents()
+        times.append(time.perf_counter() - start)
+        assert user.session.live.reading.status == Status.EXACT and name in user.model.evidence
+    return [
+        path.stem,
+        len(network),
+        *map(duration, (*opening, statistics.median(times), max(times))),
+    ]
+
+
+def _frames(user, zoom: float | None) -> list[str]:
+    canvas = user.canvas
+    middle = canvas.scene.bounds.center()
+    card = min(
+        canvas.scene.cards.values(), key=lambda c: (c.rect.center() - middle).manhattanLength()
+    )
+    canvas.centre_on(card.rect.center(), zoom) if zoom else canvas.fit()
+    shown, start = f"{canvas.zoom:.0%}", user.at(card.rect.center())
+
+    def median(frame: Callable[[int], object]) -> str:
+        return duration(
+            statistics.median(
+                seconds(lambda i=i: (frame(i), QApplication.processEvents())) for i in range(30)
+            )
+        )
+
+    def dragged(button: Qt.MouseButton) -> str:
+        user.drag(start, start + QPoint(9, 9), button=button, release=False)
+        result = median(lambda i: user.move(start + QPoint(10 + 6 * i, 3 * i), button))
+        user.keys("Escape")
+        user.release(start, button)
+        return result
+
+    def wheel(i: int) -> None:
+        turn = QPoint(0, 20 if i < 15 else -20)
+        phase = Qt.ScrollPhase.NoScrollPhase
+        QApplication.sendEvent(
+            canvas,
+            QWheelEvent(
+                QPointF(start), QPointF(), QPoint(), turn, _NO_BUTTON, _NO_KEYS, phase, False
+            ),
+        )
+
+    return [
+        shown,
+        dragged(Qt.MouseButton.MiddleButton),
+        median(wheel),
+        dragged(Qt.MouseButton.LeftButton),
+    ]
+
+
+def _edits(user, folder: Path) -> Iterator[tuple[str, Callable[[], object]]]:
+    network, session = user.network, user.session
+    leaf = network[network.order[-1]]
+    arc = next(
+        arc
+        for p in leaf.parents
+        for q in network[p].parents
+        if q not in leaf.parents
+        for arc in [Arc(q, leaf.name)]
+    )
+    session.go_to(leaf.name)
+    yield "Observe", lambda: user.observe(leaf.name, leaf.states[session.prior(leaf.name).argmax()])
+    yield "Type one cell", lambda: user.fill_table(leaf.name, "0.5\n")
+    yield "Add an arc", lambda: session.edit("Add an arc", lambda model: add_arc(model, arc))
+    yield "Undo it", lambda: user.keys("Ctrl+Z")
+    yield "Rename", lambda: (user.select(leaf.name), user.keys("F2"), user.type("x\n"))
+    yield "Arrange", lambda: user.press("Arrange")
+    session.document.mark_saved("large", folder / "large.bayesnet")
+    yield "Save", lambda: user.keys("Ctrl+S")
+    for panel in (*PANELS[1:], PANELS[0]):
+        yield f"First look at {panel.title}", lambda title=panel.title: user.panel(title)
+    user.canvas.setFocus()
+    yield "Select all", lambda: user.keys("Ctrl+A")
+    yield "Copy all", lambda: user.keys("Ctrl+C")
+    yield "Paste all", lambda: user.keys("Ctrl+V")
+    yield "Delete those", lambda: user.keys("Del")
+    parents = [bayesgui.chance(f"P{i}", "0123456789", [0.1] * 10) for i in range(5)]
+    user.open(
+        bayesgui.Network(
+            [*parents, bayesgui.chance("Child", "ab", np.full((10,) * 5 + (2,), 0.5), parents)]
+        )
+    )
+    session.go_to("Child")
+    yield "Type into a 100,000-row table", lambda: user.fill_table("Child", "0.1\n")
+    yield "Scroll 100 pages of it", lambda: user.keys(*["PgDown"] * 100)
+    yield "Make all of it uniform", lambda: (user.keys("Ctrl+A"), user.press("Uniform"))
+    yield "Copy all of it", lambda: user.keys("Ctrl+C")
+    yield "Paste all of it", lambda: user.keys("Ctrl+V")
