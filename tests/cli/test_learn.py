@@ -20,3 +20,9 @@ def test_learn_fit_and_classify(run, tmp_path):
 def test_a_mistyped_class(run):
     status, _, error = run("learn", DATA, "--class", "Pley")
     assert (status, "Did you mean “Play”" in error) == (1, True)
+
+
+def test_fit_takes_sequences(run, tmp_path):
+    (tmp_path / "days.csv").write_text("Rain,Umbrella\nyes,yes\nyes,yes\n")
+    _, out, error = run("fit", "umbrella", tmp_path / "days.csv", "--smoothing", 0, "--json")
+    assert json.loads(out)["log_likelihood"] == pytest.approx(0, abs=1e-6), error

@@ -9,8 +9,9 @@ from bayesgui.learning.cases import case_evidence, row_evidence
 from bayesgui.learning.classifying import Predictions, classify_rows
 from bayesgui.learning.fitting import fit_tables
 from bayesgui.learning.naive_bayes import Settings, learn_classifier
-from bayesgui.learning.validation import Validation, cross_validate
+from bayesgui.learning.validation import Validation, cross_validate, validate_on
 from bayesgui.model.network import Network
+from bayesgui.model.progress import Cancelled
 from tests.networks import binary, dentist, full_joint, random_network
 
 
@@ -95,3 +96,26 @@ def test_em_breaks_the_symmetry_of_a_hidden_node():
     network = Network([binary("H", 0.5), *(binary(name, [0.5, 0.5], ["H"]) for name in "AB")])
     fit = fit_tables(network, table("A,B\n" + "yes,yes\nno,no\n" * 10), smoothing=0)
     assert fit.log_likelihood == pytest.approx(20 * np.log(0.5), abs=1e-4)
+
+
+@pytest.mark.parametrize(("binning", "first"), [("width", "under 50"), ("frequency", "under 4")])
+def test_other_binnings(binning, first):
+    data = table("x,c\n0,a\n1.5,a\n3,b\n5,a\n7,b\n100,b")
+    network = learn_classifier(data, "c", Settings(binning=binning, bins=2))[0].network
+    assert network["x"].states[0] == first
+
+
+def test_a_test_file_with_corrected_matches():
+    data = table("ache,truth\nyes,yes\nno,no\nno,yes\nno,perhaps")
+    scores = validate_on(dentist(), data, "Cavity", {"Toothache": "ache", "Cavity": "truth"})
+    assert scores.confusion.tolist() == [[1, 1], [0, 1]]
+    assert "perhaps" in scores.predictions.notices[-1]
+
+
+def test_validation_can_be_cancelled_midway():
+    def progress(fraction):
+        if fraction > 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        cross_validate(table("a,c\n" + "x,p\ny,q\n" * 10), "c", progress=progress)
