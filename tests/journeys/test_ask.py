@@ -163,6 +163,18 @@ def test_a_mistake_is_pointed_at_and_mended_by_a_click(user):
     assert listed(user) == ["P(cavity | toothache) = 0.6"]
 
 
+def test_names_can_be_clicked_and_their_list_swallows_no_click(user):
+    user.open("dentist")
+    user.keys("Ctrl+J")
+    user.type("catch | ")
+    user.click_row(user.find("Names"), 0)
+    user.type(", toothache")
+    names = user.find("Names")
+    user.press("Ask", user.window.tabs.current())
+    assert user.model.questions[0].text == "P(catch | Cavity, toothache)"
+    assert not names.isVisible()
+
+
 def test_a_question_is_built_by_picking(user):
     user.open("dentist")
     page = user.panel("Ask", "Questions")

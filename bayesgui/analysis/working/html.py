@@ -27,6 +27,7 @@ from bayesgui.analysis.working.page import (
 from bayesgui.analysis.working.text import plain
 
 _SHORT = 12
+_GLUE = str.maketrans({" ": "&#160;", "|": "|&#8288;", "-": "-&#8288;"})
 _UNBROKEN = 'style="white-space: nowrap"'
 
 
@@ -134,7 +135,7 @@ class _Writer:
             return text
         if run.text.startswith("P(") and len(run.text) < self.width - _SHORT:
             # A line breaks between factors, not inside one.
-            text = text.replace(" ", "&#160;").replace("|", "|&#8288;")
+            text = text.translate(_GLUE)
         # Qt reads a tooltip as HTML once more.
         tip = escape(f"<nobr>{escape(run.tip)}</nobr>")
         title = f' title="{tip}"' if run.tip else ""

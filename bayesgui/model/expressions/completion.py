@@ -37,6 +37,8 @@ class _Choice(NamedTuple):
     label: str
     insert: str
     meaning: str = ""
+    same: object = None
+    """Choices that share this differ only in using a node's title or its name."""
 
 
 def completions(text: str, cursor: int, scope: Scope) -> list[Completion]:
@@ -60,7 +62,10 @@ def completions(text: str, cursor: int, scope: Scope) -> list[Completion]:
             found += [choice for choice, place in zip(choices, places, strict=True) if place > 0]
         if found and (at or tokens[0].key != "p" or len(tokens) == 2):
             end += start < cursor and typed[start] == '"' and text[end : end + 1] == '"'
-            return [Completion(c.label, c.insert, start, end, c.meaning) for c in found[:MOST]]
+            return [
+                Completion(c.label, c.insert, start, end, c.meaning)
+                for c in _distinct(found)[:MOST]
+            ]
     return []
 
 
@@ -71,6 +76,13 @@ def corrections(error: UnknownWord, scope: Scope) -> list[Completion]:
     by_name = {folded(choice.label): choice for choice in reversed(choices)}
     near = map(by_name.__getitem__, difflib.get_close_matches(folded(typed), by_name))
     return [Completion(c.label, c.insert, error.start, error.end, c.meaning) for c in near]
+
+
+def _distinct(choices: Sequence[_Choice]) -> list[_Choice]:
+    first: dict[object, _Choice] = {}
+    for choice in choices:
+        first.setdefault(choice.same or choice, choice)
+    return list(first.values())
 
 
 def _choices(
@@ -97,18 +109,13 @@ def _asking(node: Node, is_lower: bool) -> list[_Choice]:
     """In a question, letter case tells a yes/no node from its being true, so both are offered."""
     choices, yes = [], yes_state(node)
     for name in dict.fromkeys((node.label, node.name)):
-        meaning = node.label if name != node.label else ""
-        if yes is None:
-            choices.append(_Choice(name, spelled(name), meaning))
-            continue
-        if is_lower and spelled(name) == name and name.lower().islower():
-            choices.append(
-                _Choice(name.lower(), name.lower(), f"{node.label} = {node.states[yes]}")
-            )
-        whole = quoted(name) if name.islower() else spelled(name)
-        choices.append(
-            _Choice(whole if name.islower() else name, whole, "each state" if is_lower else meaning)
-        )
+        label, whole, meaning = name, spelled(name), node.label * (name != node.label)
+        if yes is not None and is_lower and whole == name and name.lower().islower():
+            event, meaning = f"{node.label} = {node.states[yes]}", "each state"
+            choices.append(_Choice(name.lower(), name.lower(), event, (node.name, yes)))
+        if yes is not None and name.islower():
+            label = whole = quoted(name)
+        choices.append(_Choice(label, whole, meaning, node.name))
     return choices
 
 

@@ -4,22 +4,21 @@ from functools import partial
 
 from PySide6.QtCore import (
     QEvent,
-    QModelIndex,
     QPointF,
-    QRect,
-    QSize,
-    QStringListModel,
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent, QPen
+from PySide6.QtGui import (
+    QFocusEvent,
+    QHideEvent,
+    QKeyEvent,
+    QKeySequence,
+    QPainter,
+    QPaintEvent,
+    QPen,
+)
 from PySide6.QtWidgets import (
-    QCompleter,
     QLineEdit,
-    QListView,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
 )
 
 from bayesgui.model.errors import Error
@@ -27,6 +26,7 @@ from bayesgui.model.expressions.completion import Completion, completions, corre
 from bayesgui.model.expressions.reader import MAX_LENGTH
 from bayesgui.model.expressions.scope import Scope
 from bayesgui.model.expressions.tokens import ExpressionError, UnknownWord
+from bayesgui.ui.widgets.completion_list import CompletionList
 from bayesgui.ui.widgets.controls import (
     STRETCH,
     boxed,
@@ -38,10 +38,7 @@ from bayesgui.ui.widgets.controls import (
     set_look,
 )
 from bayesgui.ui.widgets.fields import is_enter
-from bayesgui.ui.widgets.rows import Index, paint_cell_text
 from bayesgui.ui.widgets.theme import colour
-
-_WIDEST_LIST = 460
 
 
 class ExpressionField(QLineEdit):
@@ -56,7 +53,6 @@ class ExpressionField(QLineEdit):
     def __init__(self, name: str, placeholder: str = "") -> None:
         super().__init__()
         self.scope = Scope({})
-        self.offered: list[Completion] = []
         self.mistake: Error | None = None
         self.setAccessibleName(name)
         self.setPlaceholderText(placeholder)
@@ -65,17 +61,12 @@ class ExpressionField(QLineEdit):
         self._message.setAccessibleName("Mistake")
         self.notice = boxed(column(self._message, row(self._fixes, STRETCH), spacing=2))
         self.notice.hide()
-        self._labels, self._list = QStringListModel(self), QListView()
-        self._completer = QCompleter(self._labels, self)
-        self._completer.setPopup(self._list)
-        self._completer.setWidget(self)
-        self._completer.setCompletionMode(QCompleter.CompletionMode.UnfilteredPopupCompletion)
-        self._completer.activated[QModelIndex].connect(self._take_row)  # type: ignore[index]
-        self._list.setAccessibleName("Names")
-        self._list.setUniformItemSizes(True)
-        self._list.setItemDelegate(_Offer(self))
+        self._offered_at = "", 0
+        self._list = CompletionList(self)
+        self._list.taken.connect(self._take)
         self.textEdited.connect(self._typed)
         self.textChanged.connect(lambda: self.point_at(None))
+        self.cursorPositionChanged.connect(self._leave_names)
 
     @property
     def caret(self) -> int:
@@ -93,6 +84,8 @@ class ExpressionField(QLineEdit):
 
     def point_at(self, mistake: Error | None) -> None:
         """It is shown until the text changes."""
+        if mistake:
+            self._list.hide()
         if mistake is self.mistake:
             return
         self.mistake = mistake
@@ -115,16 +108,8 @@ class ExpressionField(QLineEdit):
         found = completions(text, self.caret, self.scope)
         if len(found) == 1 and text[found[0].start : found[0].end] == found[0].insert:
             found = []
-        self.offered = found
-        self._labels.setStringList([each.label for each in found])
-        if not found:
-            self._list.hide()
-            return
-        advance = self.fontMetrics().horizontalAdvance
-        width = max(advance(each.label) + advance(each.meaning) for each in found) + 64
-        left = max(0, min(round(self._x_of(found[0].start)) - 11, self.width() - 80))
-        self._completer.complete(QRect(left, 0, min(width, _WIDEST_LIST), self.height() + 3))
-        self._list.setCurrentIndex(QModelIndex())
+        self._offered_at = text, self.cursorPosition()
+        self._list.offer(found, round(self._x_of(found[0].start)) if found else 0)
 
     def event(self, event: QEvent) -> bool:
         # Tab moves the focus before `keyPressEvent` could see it.
@@ -157,29 +142,39 @@ class ExpressionField(QLineEdit):
         is_history = event.matches(keys.Undo) or event.matches(keys.Redo)
         return is_history and not (self.isUndoAvailable() or self.isRedoAvailable())
 
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._list.hide()
+        super().focusOutEvent(event)
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._list.hide()
+
     def _handles(self, event: QKeyEvent) -> bool:
-        key, is_open, chosen = event.key(), self._list.isVisible(), self._list.currentIndex()
+        key, names, is_open = event.key(), self._list, self._list.isVisible()
         control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
-        if is_open and (key == Qt.Key.Key_Tab or (is_enter(event) and chosen.isValid())):
-            self._take_row(chosen)
+        if is_open and (key == Qt.Key.Key_Tab or (is_enter(event) and names.chosen)):
+            self._take(names.chosen or names.offered[0])
         elif is_enter(event):
-            self._list.hide()
+            names.hide()
             self.submitted.emit(self.text())
         elif key == Qt.Key.Key_Escape:
-            self._list.hide() if is_open else self.cancelled.emit()
+            names.hide() if is_open else self.cancelled.emit()
+        elif is_open and key in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+            names.step(1 if key == Qt.Key.Key_Down else -1)
         elif key == Qt.Key.Key_Down or (key == Qt.Key.Key_Space and control):
             self.offer_names()
         else:
-            if key in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End):
-                self._list.hide()  # its names were for the place that the cursor is leaving
             return False
         return True
 
     def _typed(self, text: str) -> None:
         self.offer_names() if text.strip() and self.hasFocus() else self._list.hide()
 
-    def _take_row(self, index: QModelIndex) -> None:
-        chosen = self.offered[max(0, index.row())]
+    def _leave_names(self) -> None:
+        if self._offered_at != (self.text(), self.cursorPosition()):
+            self._list.hide()
+
+    def _take(self, chosen: Completion) -> None:
         self.replace(chosen.start, chosen.end, chosen.insert)
 
     def _fix(self, fix: Completion) -> None:
@@ -193,23 +188,3 @@ class ExpressionField(QLineEdit):
         return (
             self.cursorRect().center().x() + 1 + advance(text[:place]) - advance(text[: self.caret])
         )
-
-
-class _Offer(QStyledItemDelegate):
-    def __init__(self, field: ExpressionField) -> None:
-        super().__init__(field)
-        self._field = field
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(50, option.fontMetrics.height() + 8)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        offer = self._field.offered[index.row()]
-        if option.state & (QStyle.StateFlag.State_Selected | QStyle.StateFlag.State_MouseOver):
-            painter.fillRect(option.rect, colour("accent_soft"))
-        paint_cell_text(painter, option, offer.label, False, "text")
-        rest = QStyleOptionViewItem(option)
-        rest.rect = option.rect.adjusted(
-            option.fontMetrics.horizontalAdvance(offer.label) + 12, 0, 0, 0
-        )
-        paint_cell_text(painter, rest, offer.meaning, True, "muted")

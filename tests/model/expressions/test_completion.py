@@ -28,7 +28,7 @@ def completed(typed, scope=SCOPE):
         ("P(Sk$y)", ["P(Sky)"]),
         ("P(the weather = $", [f"P(the weather = {s}" for s in ("light rain", "sun", '"<5"')]),
         ("Sky in {sun, li$", ["Sky in {sun, light rain"]),
-        ("P($", ["P(The weather", "P(Sky", "P(Blood pressure", 'P("R&D"']),
+        ("P($", ["P(The weather", "P(Blood pressure", 'P("R&D"']),
         ("P(Sky)$", []),
         ("P(zzz$", []),
     ],

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from bayesgui.model.expressions.parser import parse_question
 from bayesgui.model.expressions.scope import Scope
@@ -27,14 +27,13 @@ def field(qtbot):
     assert QTest.qWaitForWindowActive(holder)
     field.setFocus()
     yield field
-    while popup := QApplication.activePopupWidget():
-        popup.close()
+    holder.close()
 
 
 def press(field, *keys):
     for key in keys:
         for each in key if isinstance(key, str) else [key]:
-            QTest.keyClick(QApplication.activePopupWidget() or field, each)
+            QTest.keyClick(field, each)
 
 
 def test_tab_takes_the_first_name_and_keeps_the_meaning_of_its_case(field):

@@ -111,6 +111,7 @@ class JointPage(Page):
         self._export.setEnabled(value is not None and value[0].row_count <= MAX_EXPORT_ROWS)
         if value is None:
             self._shown = None
+            self.sums.clear()
             self._sums.forget()
             self._fetching.cancel()
             if error:
@@ -130,7 +131,10 @@ class JointPage(Page):
 
     def _show_sums(self) -> None:
         sums, error = self._sums.value, self._sums.error
-        self.sums.setText(sums.sentence if sums else str(error or "Adding up the rows…"))
+        text = sums.sentence if sums else str(error or "Adding up the rows…")
+        if self._shown and self._shown.problem.asked_nodes:
+            text += " A whole node marks no rows, so ask about one of its states."
+        self.sums.setText(text)
 
     def _show_rows(self, table: JointTable) -> None:
         nodes, problem, blocks = list(table.network), table.problem, self._blocks
