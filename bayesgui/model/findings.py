@@ -105,6 +105,11 @@ EvidenceLike = Mapping[str, Finding | str | Sequence[float] | Floats]
 """As scripts give it: a state's name is an observation, and numbers are likelihoods."""
 
 
+def is_absent_word(node: Node, finding: Finding | None) -> bool:
+    """A message is evidence on every keyword, and nearly all of it says “not there”."""
+    return node.keyword is not None and finding == Is(node.states[-1])
+
+
 def as_evidence(network: Network, evidence: EvidenceLike | None) -> dict[str, Finding]:
     """The findings, checked against the network."""
     findings: dict[str, Finding] = {}
