@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from bayesgui.formats.drawn import is_native, read_drawn
@@ -26,9 +26,6 @@ Stamp = tuple[int, int] | None
 
 
 class Files(QObject):
-    shown = Signal()
-    """A model is open, and any notices about it are in view."""
-
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session, self._document = window, session, session.document
@@ -152,7 +149,7 @@ class Files(QObject):
         self._session.live.step = 0
         self._document.open(model, name, path)
         self._session.tell_notices(f"Opened {name}.", notices)
-        self.shown.emit()
+        self._session.fit_wanted.emit()  # again, now that any notice is in view
 
     def _write(self, path: Path) -> bool:
         finish_typing(self._window)

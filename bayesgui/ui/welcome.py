@@ -52,7 +52,7 @@ class Welcome(QWidget):
         self._recent_heading, self._recent = heading("Recent"), row(spacing=22)
         hint = (
             "Then drag from its handle to draw an arc, and click a state to see every belief "
-            "follow. Or drop a file here."
+            "follow. Or drop a model here, or a spreadsheet to learn a classifier from."
         )
         body = boxed(
             column(

@@ -151,7 +151,6 @@ class Window(QMainWindow):
         self.tabs.room_wanted.connect(self._make_room)
         self.canvas.previewed.connect(self._place_docks)
         document.opened.connect(self._show_opened)
-        self.files.shown.connect(self.canvas.fit)
         session.panel_wanted.connect(self.show_panel)
         session.file_wanted.connect(self.open_path)
         session.model_wanted.connect(self._open_unsaved)
@@ -194,7 +193,9 @@ class Window(QMainWindow):
         self._welcome()
         if self.session.model.network.is_temporal:
             self.tabs.show_panel("Timeline")
-        self.canvas.fit()
+        elif self.session.model.target:
+            self.tabs.show_panel("Classify")
+        self.canvas.introduce()
         self.canvas.setFocus()
 
     def _open_unsaved(self, model: Model, name: str) -> None:

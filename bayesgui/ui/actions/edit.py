@@ -16,6 +16,7 @@ from bayesgui.model.layout.placing import Side, align, complete, distribute
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.actions.records import Action, Menu, has_selection, nodes_selected
 from bayesgui.ui.canvas.scene import Scene
+from bayesgui.ui.panels.requests import PasteData
 from bayesgui.ui.state import editing
 
 if TYPE_CHECKING:
@@ -56,7 +57,10 @@ def _cut(window: "Window") -> None:
 def _paste(window: "Window") -> None:
     data = QApplication.clipboard().mimeData()
     if not data or not data.hasFormat(MIME_TYPE):
-        window.session.tell("The clipboard holds no nodes or notes.")
+        if data and "\n" in data.text().strip() and not window.session.model.network.is_temporal:
+            window.show_panel("Classify", PasteData())
+        else:
+            window.session.tell("The clipboard holds no nodes, notes or rows of data.")
         return
     try:
         piece = complete(native.loads(bytes(data.data(MIME_TYPE).data()), "The clipboard"))

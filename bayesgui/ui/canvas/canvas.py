@@ -4,7 +4,7 @@ from collections.abc import Collection
 from enum import Enum
 from functools import partial
 
-from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, Qt, Signal
+from PySide6.QtCore import QEvent, QLineF, QPoint, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QContextMenuEvent,
     QFocusEvent,
@@ -79,6 +79,7 @@ class Canvas(Viewport):
         self.setMouseTracking(True)
         self.setMinimumSize(320, 140)
         session.document.changed.connect(self._follow)
+        session.fit_wanted.connect(self.introduce)
         session.revealed.connect(self.reveal)
         for signal in (
             session.selection.changed,
@@ -103,9 +104,16 @@ class Canvas(Viewport):
         self.session.tell(Message(str(problem), "danger") if problem else None)
 
     def fit(self) -> None:
+        self._frame(self.scene.bounds)
+
+    def introduce(self) -> None:
+        """The first view of a model."""
+        self._frame(self.scene.gist)
+
+    def _frame(self, rect: QRectF) -> None:
         """Clear of any message that floats at the bottom."""
         bars = [bar.y() for bar in self.findChildren(MessageBar) if bar.isVisible()]
-        self.fit_rect(self.scene.bounds, self.height() - min(bars, default=self.height()))
+        self.fit_rect(rect, self.height() - min(bars, default=self.height()))
 
     def reveal(self, item: Item) -> None:
         rect = self.scene.rect_of(item)

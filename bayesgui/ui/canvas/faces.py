@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bayesgui.analysis.readings import Reading, Status
 from bayesgui.model.definition import Kind
-from bayesgui.model.findings import Do, Is, IsNot
+from bayesgui.model.findings import Do, Is, IsNot, is_absent_word
 from bayesgui.model.layout.cards import has_numbers
 from bayesgui.model.node import Node
 from bayesgui.model.phrasing import percents
@@ -33,14 +33,15 @@ class Face(NamedTuple):
     footer: str
 
 
-def role_of(name: str, look: Look) -> str:
-    finding = look.evidence.get(name)
-    return FINDING_LOOKS[type(finding)][1] if finding else ""
+def role_of(node: Node, look: Look) -> str:
+    """The colour of the node's finding, if it has one that should stand out."""
+    finding = look.evidence.get(node.name)
+    return FINDING_LOOKS[type(finding)][1] if finding and not is_absent_word(node, finding) else ""
 
 
 def face_of(node: Node, collapsed: bool, look: Look) -> Face:
     reading, name = look.reading, node.name
-    finding, role = look.evidence.get(name), role_of(name, look)
+    finding, role = look.evidence.get(name), role_of(node, look)
     current = reading.status != Status.COMPUTING
     settled = finding.state if isinstance(finding, Is | Do) else None
     bars, texts = _bars_and_texts(node, reading, settled)
@@ -52,17 +53,21 @@ def face_of(node: Node, collapsed: bool, look: Look) -> Face:
     aside = "" if reading.step is None or node.constant else f"at step {reading.step + 1:,}"
     if name in reading.option_values:
         aside = "expected utility" if reading.best[name] or finding else "wait and see"
-    if collapsed and node.states and (settled or (current and name in reading.beliefs)):
+    if (
+        collapsed
+        and node.states
+        and (settled or (current and name in reading.beliefs and not node.keyword))
+    ):
         top = min(starred, default=bars.index(max(bars)))
         aside = settled or f"{node.states[top]} {texts[top]}"
     plain_role = "decision" if node.kind == Kind.DECISION else "bar"
     return Face(
         role=role,
-        badges=((FINDING_LOOKS[type(finding)][0],) if finding else ())
+        badges=((FINDING_LOOKS[type(finding)][0],) if finding and role else ())
         + ("constant",) * node.constant,
         aside=aside,
         bars=bars,
-        bar_role=role if settled else plain_role if current else "disabled",
+        bar_role=role if settled and role else plain_role if current else "disabled",
         texts=texts,
         ticks=() if prior is None else tuple(prior.tolist()),
         starred=frozenset(starred),

@@ -1,6 +1,6 @@
 """Everything on the canvas for one snapshot, and what lies under a point."""
 
-from functools import cached_property
+from functools import cached_property, reduce
 
 from PySide6.QtCore import QPointF, QRectF
 
@@ -9,6 +9,8 @@ from bayesgui.model.network import Arc
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.canvas.geometry import Card, Sticker, Wire
 from bayesgui.ui.state.selection import Item
+
+_LEADING_WORDS = 30
 
 
 class Scene:
@@ -46,6 +48,15 @@ class Scene:
         ):
             bounds = bounds.united(rect)
         return bounds
+
+    @property
+    def gist(self) -> QRectF:
+        """All but the long tail of a classifier's keywords, which would dwarf the rest."""
+        words = [card for card in self.cards.values() if card.node.keyword]
+        if len(words) <= 2 * _LEADING_WORDS:
+            return self.bounds
+        others = [card for card in self.cards.values() if not card.node.keyword]
+        return reduce(QRectF.united, (card.rect for card in (*others, *words[:_LEADING_WORDS])))
 
     def card_at(self, point: QPointF) -> Card | None:
         return next((c for c in reversed(self.cards.values()) if c.rect.contains(point)), None)

@@ -115,6 +115,9 @@ def _wire_style(wire: Wire, look: Look) -> tuple[int, str, float, Qt.PenStyle]:
         return 0, "arc", 0.55, Qt.PenStyle.DashDotLine
     if arc in look.highlight.arcs:
         return 1, "accent", 1, style
+    if wire.end.node.keyword and wire.end.collapsed:  # there may be hundreds
+        present = role_of(wire.end.node, look)
+        return (1, present, 1, style) if present else (0, "arc", 0.22, style)
     return 0, "decision" if style is Qt.PenStyle.DotLine else "arc", 1, style
 
 
@@ -137,7 +140,7 @@ def _paint_blocks(painter: QPainter, cards: Sequence[Card], look: Look) -> None:
         elif name in look.highlight.faded:
             ink = colour("line")
         elif card.tint or name in look.evidence or card.node.kind is not Kind.CHANCE:
-            ink = inks(card.node.kind, role_of(name, look), card.tint).border
+            ink = inks(card.node.kind, role_of(card.node, look), card.tint).border
         painter.fillRect(card.rect, ink)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
 

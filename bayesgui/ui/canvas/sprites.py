@@ -40,7 +40,7 @@ class Sprites:
         for card in cards:
             node = card.node
             far = look.zoom < READABLE_ZOOM
-            face = role_of(node.name, look) if far else face_of(node, card.collapsed, look)
+            face = role_of(node, look) if far else face_of(node, card.collapsed, look)
             key = (
                 face,
                 node.label,

@@ -27,6 +27,10 @@ class ShowWorking(NamedTuple):
     state: str | None = None
 
 
+class PasteData(NamedTuple):
+    """For Classify: the clipboard holds cells."""
+
+
 class OpenData(NamedTuple):
     """For Classify and Timeline: a data file that was dropped or opened."""
 

@@ -28,6 +28,7 @@ class Session(QObject):
     """A `Message` for the message bar, or None to clear it."""
     revealed = Signal(object)
     """An item for the canvas to bring into view."""
+    fit_wanted = Signal()
     panel_wanted = Signal(str, object)
     """A panel's title, and a request for its `handle`, or None."""
     file_wanted = Signal(object)

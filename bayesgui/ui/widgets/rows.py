@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QTableView,
+    QToolTip,
 )
 
 from bayesgui.ui.widgets.controls import tooltip
@@ -31,7 +32,7 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 MOST_ROWS = 50_000_000
 """Qt measures a table in 32-bit pixels."""
-MOST_COPIED_ROWS = 100_000
+MOST_COPIED_CELLS = 50_000
 _ROOT = QModelIndex()
 
 
@@ -109,10 +110,13 @@ class RowsView(QTableView):
         """The whole table for a spreadsheet or, of a very long one, the current row."""
         from bayesgui.formats.data.writing import rows_text
 
-        whole = self.rows.size <= MOST_COPIED_ROWS
+        whole = self.rows.size * len(self.rows.headings) <= MOST_COPIED_CELLS
         chosen = range(self.rows.size) if whole else [max(0, self.currentIndex().row())]
         cells = ([cell.text for cell in self._model.row(index)] for index in chosen)
         QApplication.clipboard().setText(rows_text([self.rows.headings, *cells]))
+        if not whole:
+            text = "This table is too long to copy whole, so one row was copied."
+            QToolTip.showText(self.mapToGlobal(self.rect().center()), text, self)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Copy):

@@ -1,5 +1,7 @@
 """The list of findings."""
 
+from bayesgui.model.findings import is_absent_word
+from bayesgui.model.phrasing import counted
 from bayesgui.ui.canvas.look import FINDING_LOOKS
 from bayesgui.ui.panels.view import View
 from bayesgui.ui.state import editing
@@ -7,32 +9,40 @@ from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.chips import Chips
 from bayesgui.ui.widgets.controls import column, heading, label
 
+MOST_ROWS = 4
+
 
 class EvidenceSection(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._names: list[str] = []
+        self._names: list[list[str]] = []
+        """The nodes behind each row."""
         self._heading = heading("Evidence")
-        self.findings = Chips("Evidence", most_rows=4)
+        self.findings = Chips("Evidence", most_rows=MOST_ROWS)
         self._hint = label("Click a state on a card to observe it.", "muted", wrap=True)
         layout = column(self._heading, self.findings, self._hint, spacing=4)
         layout.setContentsMargins(0, 3, 0, 0)
         self.setLayout(layout)
-        self.findings.removed.connect(lambda at: editing.retract(session, [self._names[at]]))
-        self.findings.chosen.connect(lambda at: session.go_to(self._names[at]))
+        self.findings.removed.connect(lambda at: editing.retract(session, self._names[at]))
+        self.findings.chosen.connect(lambda at: session.go_to(self._names[at][0]))
         self.watch(session.document.changed, session.live.changed)
 
     def refresh(self) -> None:
         live, network = self.session.live, self.session.model.network
         evidence, clash = live.evidence, live.reading.clash
-        self._names = list(evidence)
+        self._names, texts, fills, absent = [], [], [], []
+        for name, finding in evidence.items():
+            if is_absent_word(network[name], finding) and name not in clash:
+                absent.append(name)
+                continue
+            self._names.append([name])
+            texts.append(finding.describe(network[name].label))
+            fills.append(f"{'danger' if name in clash else FINDING_LOOKS[type(finding)][1]}_soft")
+        if absent:
+            self._names.append(absent)
+            texts.append(counted(len(absent), "absent keyword"))
+            fills.append("hover")
         when = f" AT STEP {live.step + 1:,}" * network.is_temporal
-        self._heading.setText(f"EVIDENCE{when}" + f" · {len(evidence):,}" * (len(evidence) > 4))
-        self.findings.show_items(
-            [finding.describe(network[name].label) for name, finding in evidence.items()],
-            [
-                "danger_soft" if name in clash else f"{FINDING_LOOKS[type(finding)][1]}_soft"
-                for name, finding in evidence.items()
-            ],
-        )
+        self._heading.setText(f"EVIDENCE{when}" + f" · {len(texts):,}" * (len(texts) > MOST_ROWS))
+        self.findings.show_items(texts, fills)
         self._hint.setVisible(not evidence)
