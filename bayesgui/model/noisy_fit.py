@@ -19,17 +19,21 @@ def fit_noisy_max(table: Floats, node: Node, parents: Sequence[Node]) -> NoisyMa
 
     The “off” states follow their names, unless the other way round fits much better.
     """
-    count, off = len(node.states), off_state(node)
-    order = range(count)[:: -1 if off == count - 1 else 1]
-    ranking = [off, *(state for state in order if state != off)]
-    if count > 1 and parents and np.ptp(table) == 0:
-        return _fresh(parents, ranking)
+    if is_blank(table) and parents:
+        return fresh_noisy_max(node, parents)
+    ranking = _ranking(node)
     usual, opposite = (_fitted(table, parents, r) for r in (ranking, ranking[::-1]))
     errors = [np.abs(fit.table - table).max() for fit in (usual, opposite)]
     return opposite if errors[1] + 1e-9 < errors[0] / 10 else usual
 
 
-def _fresh(parents: Sequence[Node], ranking: Sequence[int]) -> NoisyMax:
+def is_blank(table: Floats) -> bool:
+    return table.shape[-1] > 1 and bool(np.ptp(table) == 0)
+
+
+def fresh_noisy_max(node: Node, parents: Sequence[Node]) -> NoisyMax:
+    ranking = _ranking(node)
+
     def row(strength: float) -> Floats:
         values = np.full(len(ranking), strength / (len(ranking) - 1))
         values[ranking[0]] = round(1 - strength, 12)
@@ -41,6 +45,12 @@ def _fresh(parents: Sequence[Node], ranking: Sequence[int]) -> NoisyMax:
         for parent, quiet in zip(parents, off, strict=True)
     ]
     return NoisyMax(causes, row(LEAK), off, ranking)
+
+
+def _ranking(node: Node) -> list[int]:
+    count, off = len(node.states), off_state(node)
+    order = range(count)[:: -1 if off == count - 1 else 1]
+    return [off, *(state for state in order if state != off)]
 
 
 def _fitted(table: Floats, parents: Sequence[Node], ranking: Sequence[int]) -> NoisyMax:

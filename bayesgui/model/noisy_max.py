@@ -77,6 +77,27 @@ class NoisyMax(Definition):
         ranked: Floats = a * np.cumsum(b, axis=-1) + below_a * b
         return ranked[..., np.argsort(self.ranking)]
 
+    @cached_property
+    def active(self) -> list[tuple[int, int]]:
+        """Each cause, with each of its states but the “off” one."""
+        return [
+            (cause, state)
+            for cause, off in enumerate(self.off)
+            for state in range(len(self.causes[cause]))
+            if state != off
+        ]
+
+    @cached_property
+    def parameters(self) -> Floats:
+        """A row for each of `active`, and then the leak."""
+        return frozen([*(self.causes[cause][state] for cause, state in self.active), self.leak])
+
+    def with_parameters(self, rows: Floats) -> Self:
+        causes = [cause.copy() for cause in self.causes]
+        for (cause, state), row in zip(self.active, rows[:-1], strict=True):
+            causes[cause][state] = row
+        return type(self)(causes, rows[-1], self.off, self.ranking)
+
     def with_row(self, cause: int | None, state: int, row: ArrayLike) -> Self:
         """With another row for one state of a cause, or for the leak if `cause` is None."""
         if cause is None:

@@ -2,22 +2,29 @@
 
 import math
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 
 import numpy as np
+from numpy.typing import NDArray
 
-from bayesgui.model.arrays import ROUNDING, Floats, normalised
+from bayesgui.model.arrays import EXACT, ROUNDING, Floats, normalised
 from bayesgui.model.errors import Error
+from bayesgui.model.progress import Progress, silent
 
 _DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"([-+−]?)\s*({_DECIMAL})\s*(?:(%)|/\s*({_DECIMAL}))?")
 _GROUPED = re.compile(r"[1-9]\d{0,2},\d{3}")
+_PLAIN = re.compile(r"[0-9]{1,15}(?:\.[0-9]+)?")
+_GAP = re.compile(r";|,\s+|(?<=[\d%])\s+(?=[\d.])")
+"""Between the cells of text that has no tabs."""
 
 
 def parse_number(text: str, *, signed: bool = False, in_percent: bool = False) -> float:
     """Read 0.25, .25, 0,25, 25% or 1/4. With `in_percent`, a bare number is a percentage."""
     text = text.strip()
+    if not in_percent and _PLAIN.fullmatch(text):
+        return float(text)
     match = _NUMBER.fullmatch(text)
     if not match:
         raise Error(f"“{text}” is not a number. Type it like 0.25, 25% or 1/4.")
@@ -38,29 +45,69 @@ def parse_number(text: str, *, signed: bool = False, in_percent: bool = False) -
     return value
 
 
-def parse_block(text: str, *, signed: bool = False, in_percent: bool = False) -> Floats:
-    """Cells copied from a spreadsheet. Rows and columns of labels around them are left out."""
-    rows = [re.split(r"\t|;", line.rstrip()) for line in text.splitlines() if line.strip()]
-    while rows and not any(_NUMBER.fullmatch(cell.strip()) for cell in rows[0]):
-        del rows[0]
-    if not rows:
-        raise Error("The clipboard holds no numbers.")
-    labels = next(i for i, cell in enumerate(rows[0]) if _NUMBER.fullmatch(cell.strip()))
-    block = np.empty((len(rows), len(rows[0]) - labels))
-    for index, row in enumerate(rows):
-        if len(row) != len(rows[0]):
-            raise Error(f"Pasted row {index + 1} has {len(row)} cells, not {len(rows[0])}.")
+def parse_block(
+    text: str,
+    states: Sequence[str] = (),
+    progress: Progress = silent,
+    *,
+    parents: Sequence[str] = (),
+    signed: bool = False,
+    in_percent: bool = False,
+) -> Floats:
+    """Cells copied from a spreadsheet. Rows and columns of labels around them are left out.
+
+    Under headings that name all the `states`, columns are taken by name, in that order.
+    """
+    split = re.compile("\t").split if "\t" in text else _GAP.split
+    lines = [line.rstrip() for line in text.splitlines() if line.strip()]
+    first, columns = _find_numbers((split(line) for line in lines), states, parents)
+    block = np.empty((len(lines) - first, len(columns)))
+    width = len(split(lines[first]))
+    for index, line in enumerate(lines[first:]):
+        if index % 1000 == 0:
+            progress(index / len(block))
+        cells, expected = split(line), max(width, max(columns) + 1)
+        if len(cells) != expected:
+            raise Error(f"Pasted row {index + 1:,} has {len(cells)} cells, not {expected}.")
         try:
             block[index] = [
-                parse_number(cell, signed=signed, in_percent=in_percent) for cell in row[labels:]
+                parse_number(cells[column], signed=signed, in_percent=in_percent)
+                for column in columns
             ]
         except Error as error:
-            raise Error(f"Pasted row {index + 1}: {error}") from error
+            raise Error(f"Pasted row {index + 1:,}: {error}") from error
     return block
+
+
+def _find_numbers(
+    rows: Iterable[list[str]], states: Sequence[str], parents: Sequence[str]
+) -> tuple[int, list[int]]:
+    """The first row of numbers, and their columns."""
+    named: list[int] = []
+    for index, cells in enumerate(rows):
+        numeric = [bool(_NUMBER.fullmatch(cell.strip())) for cell in cells]
+        places = {cell.strip().casefold(): column for column, cell in enumerate(cells)}
+        found = [places.get(state.casefold(), -1) for state in states]
+        # States may be called 0 and 1, and then only a parent's name tells headings from a row.
+        is_heading = not any(numeric) or (not named and cells[0].strip() in parents)
+        if is_heading and len(set(found) - {-1}) == len(states) > 0:
+            named = found
+        elif any(numeric):
+            return index, named or list(range(numeric.index(True), len(cells)))
+    raise Error("The clipboard holds no numbers.")
+
+
+def write_block(rows: Floats, *, in_percent: bool = False) -> str:
+    """For a spreadsheet, with every digit."""
+    distinct, places = np.unique(rows, return_inverse=True)
+    texts = np.array([write_number(v, in_percent=in_percent) for v in distinct.tolist()], object)
+    return "\n".join(map("\t".join, texts[places].tolist()))
 
 
 def write_number(value: float, *, in_percent: bool = False, digits: int | None = None) -> str:
     """To that many significant digits, or else exactly."""
+    if digits is None and not in_percent and 1e-4 <= abs(value) < 1e10:
+        return repr(float(value)).removesuffix(".0")
     if digits is None:
         exact = Decimal(repr(float(value))).scaleb(2 * in_percent).normalize()
         text = f"{exact:f}" if abs(exact.adjusted()) < 10 else f"{exact:e}"
@@ -72,21 +119,52 @@ def write_number(value: float, *, in_percent: bool = False, digits: int | None =
     return text + "%" * in_percent
 
 
+def write_briefly(value: float, digits: int, *, in_percent: bool = False) -> str:
+    """For a narrow cell. What is not certain still does not read so.
+
+    >>> write_briefly(0.9999999, 3), write_briefly(5.4321e-28, 2), write_briefly(0.25, 3)
+    ('>0.999', '5.4e-28', '0.25')
+    """
+    if 0 < 1 - value < 10**-digits:
+        return ">" + write_number(round(1 - 10**-digits, digits), in_percent=in_percent)
+    if abs(value) >= 1e6:
+        return f"{value * (100 if in_percent else 1):.{digits}g}" + "%" * in_percent
+    return write_number(value, in_percent=in_percent, digits=digits)
+
+
 def rebalanced(row: Floats, typed: Mapping[int, float]) -> tuple[Floats, bool]:
     """The row with the typed cells set, and whether the others could make it sum to 1.
 
     >>> rebalanced(np.array([0.2, 0.2, 0.6]), {0: 0.5, 1: 0.3})
     (array([0.5, 0.3, 0.2]), True)
     """
-    result = np.zeros(len(row))
-    result[list(typed)] = list(typed.values())
-    # Decimal arithmetic, so that typing 0.95 leaves 0.05 and not 0.050000000000000044.
-    rest = float(1 - sum(Decimal(repr(float(value))) for value in typed.values()))
-    free = [column for column in range(len(row)) if column not in typed]
-    if free and rest > 1e-15:
-        result[free] = [float(f"{share * rest:.15g}") for share in normalised(row[free])]
-        return result, True
+    cells = np.full((1, len(row)), np.nan)
+    cells[0, list(typed)] = list(typed.values())
+    rows, balanced = rebalanced_rows(row[None], cells)
+    return rows[0], bool(balanced[0])
+
+
+def rebalanced_rows(rows: Floats, typed: Floats) -> tuple[Floats, NDArray[np.bool]]:
+    """`rebalanced` for many rows at once. `typed` has NaN in each cell that was not typed."""
+    free, ones = np.isnan(typed), np.ones(rows.shape[1])
+    result = np.where(free, 0, typed)
+    with np.errstate(over="ignore"):
+        # Rounded, so that typing 0.95 leaves 0.05 and not 0.050000000000000044.
+        rest = np.round(1 - result @ ones, 15)
+    balanced = (free @ ones > 0) & (rest > 1e-15)
+    shares = np.where(free, rows, 0)[balanced]
+    shares = np.where((shares @ ones > 0)[:, None], shares, free[balanced])
+    result[balanced] += _tidy(shares / (shares @ ones)[:, None] * rest[balanced, None])
+    balanced |= np.abs(rest) <= EXACT
     # Three times 0.3333 means thirds, but 0.9995 and 0.0001 is a slip that rescaling would hide.
-    slack = min(ROUNDING, 0.01 * min((value for value in typed.values() if value), default=0))
-    rounded = abs(rest) <= 1e-12 or (abs(rest) <= slack and np.count_nonzero(result) > 1)
-    return (normalised(result), True) if rounded else (result, False)
+    near = np.flatnonzero(~balanced & (np.abs(rest) <= ROUNDING))
+    least = result[near].min(axis=1, where=result[near] > 0, initial=np.inf)
+    near = near[(np.abs(rest[near]) <= 0.01 * least) & (np.count_nonzero(result[near], axis=1) > 1)]
+    result[near], balanced[near] = normalised(result[near]), True
+    return result, balanced
+
+
+def _tidy(shares: Floats) -> Floats:
+    """To 15 significant digits, where a float can hold the power of ten that this takes."""
+    scale = 10.0 ** (14 - np.floor(np.log10(np.maximum(shares, 1e-8))))
+    return np.where(shares < 1e-8, shares, np.round(shares * scale) / scale)

@@ -1,9 +1,12 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.model.building import chance
 from bayesgui.model.network import Network
+from bayesgui.ui.panels.table.bar_drag import knob
+from tests.driver import LEFT
 from tests.networks import binary
 
 
@@ -88,3 +91,82 @@ def test_text_being_typed_goes_to_its_own_node_when_another_is_clicked(user):
     user.type("From a survey")
     user.select("A")
     assert (user.network["B"].comment, user.network["A"].comment) == ("From a survey", "")
+
+
+def knob_of(user, row, state):
+    grid = user.find("Table")
+    cell = grid.visualRect(grid.sheet.index(row, grid.sheet.first + state))
+    return (
+        grid.viewport(),
+        knob(cell, rows(user)[row][state]).boundingRect().center().toPoint(),
+        cell,
+    )
+
+
+def test_a_bar_is_dragged_as_one_undo_step_while_the_canvas_follows(user):
+    before, (viewport, start, cell) = user.model, knob_of(user, 0, 0)
+    end = start + QPoint(round(0.4 * cell.width()), 30)
+    user.drag(start, end, release=False, on=viewport)
+    assert rows(user) == [[0.6, 0.1, 0.3], [0.2, 0.2, 0.6]]
+    assert user.reads("B", "x") == "40.0%"
+    user.release(end, on=viewport)
+    user.keys("Ctrl+Z")
+    assert user.model is before
+
+
+def test_escape_cancels_a_drag_and_leaves_no_undo_step(user):
+    before, (viewport, start, _) = user.model, knob_of(user, 0, 0)
+    user.drag(start, start + QPoint(500, 0), release=False, on=viewport)
+    assert rows(user)[0] == [1, 0, 0]
+    user.keys("Escape")
+    user.move(start + QPoint(20, 0), LEFT, viewport)
+    user.release(start, on=viewport)
+    assert user.model == before
+    assert not user.session.document.history.count()
+
+
+def test_a_drag_from_the_end_of_a_bar_at_mid_height_selects(user):
+    before, (viewport, start, cell) = user.model, knob_of(user, 0, 0)
+    start.setY(cell.center().y())
+    user.drag(start, start + QPoint(cell.width(), cell.height()), on=viewport)
+    assert user.find("Table").block() == (range(2), range(2))
+    assert user.model is before
+
+
+def test_a_mistake_that_is_left_behind_is_announced(user):
+    user.type("0.5x")
+    user.select("A")
+    assert "“0.5x” is not a number" in user.message
+
+
+def test_normalise_counts_the_cell_that_is_being_typed(user):
+    user.type("6\t3\t1")
+    user.press("Normalise")
+    assert rows(user)[0] == [0.6, 0.3, 0.1]
+
+
+def test_counts_pasted_a_column_at_a_time_make_one_draft(user):
+    for counts in ("6\n2", "3\n2", "1\n4"):
+        QApplication.clipboard().setText(counts)
+        user.keys("Ctrl+V", "Right")
+    user.press("Normalise")
+    assert rows(user) == [[0.6, 0.3, 0.1], [0.25, 0.25, 0.5]]
+
+
+def test_a_block_that_does_not_fit_changes_nothing(user):
+    before = user.model
+    QApplication.clipboard().setText("0.1\n0.2\n0.3")
+    user.keys("Ctrl+V")
+    assert "3 rows and 1 column does not fit" in line(user)
+    assert user.model is before
+
+
+def test_a_long_table_is_copied_evened_out_and_pasted_back_exactly(user):
+    parents = [chance(f"P{i}", "0123456789", [0.1] * 10) for i in range(4)]
+    table = np.random.default_rng(0).dirichlet([1, 1, 1], (10,) * 4)
+    user.open(Network([*parents, chance("B", "xyz", table, parents)]))
+    user.fill_table("B", "")
+    user.keys("Ctrl+A", "Ctrl+C", "Ctrl+U")
+    assert (user.network["B"].table == 1 / 3).all()
+    user.keys("Ctrl+V")
+    assert np.array_equal(user.network["B"].table, table)

@@ -53,3 +53,29 @@ def test_rebalancing(typed, row, balanced):
 def test_a_bad_pasted_cell_names_its_row():
     with pytest.raises(Error, match="row 2: “x”"):
         parse_block("1\t2\n3\tx")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0.1\t0.9\n0.3\t0.7\n",
+        "0,1;0,9\r\n\r\n0,3;0,7",
+        "0.1 0.9\n0.3  0.7",
+        "10 %, 90 %\n3/10, 7/10",
+        "My table\nDie\tYes\tNo\tsum\n1\t0.1\t0.9\t1\n2\t0.3\t0.7\t1",
+        "Rain\tno\tyes\nwet\t0.9\t0.1\ndry\t0.7\t0.3",
+    ],
+)
+def test_a_block_as_people_copy_it(text):
+    assert parse_block(text, ["yes", "no"]).tolist() == [[0.1, 0.9], [0.3, 0.7]]
+
+
+def test_headings_that_are_numbers_are_not_taken_for_a_row():
+    assert parse_block("A\t0\t1\nx\t0\t1", "01", parents=["A"]).tolist() == [[0, 1]]
+    assert parse_block("x\t0\t1\ny\t1\t0", "01", parents=["A"]).tolist() == [[0, 1], [1, 0]]
+
+
+@given(st.integers(0, 10**6))
+def test_the_rest_of_a_row_is_what_decimal_arithmetic_gives(millionths):
+    row, _ = rebalanced(np.array([0.5, 0.5]), {0: millionths / 10**6})
+    assert row[1] == (10**6 - millionths) / 10**6

@@ -3,7 +3,7 @@
 `stage` picks an earlier stage of a node with time arcs, as it does in `define`.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from enum import StrEnum
 
@@ -19,8 +19,8 @@ from bayesgui.model.errors import Error, InvalidModel
 from bayesgui.model.expressions.scope import spelled_link
 from bayesgui.model.formulas import MissingStates, evaluate_formula
 from bayesgui.model.network import Network
-from bayesgui.model.node import Link
-from bayesgui.model.noisy_fit import fit_noisy_max
+from bayesgui.model.node import Link, Node
+from bayesgui.model.noisy_fit import fit_noisy_max, fresh_noisy_max, is_blank
 from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.snapshot import Model
 from bayesgui.model.tables import Numbers, Table
@@ -58,6 +58,50 @@ def to_noisy(model: Model, name: str, stage: int = -1) -> Model:
         return model
     fitted = fit_noisy_max(old.definition.table, node, parents_at(model.network, old))
     return define(model, name, fitted, stage)
+
+
+def grown_as_noisy(model: Model, name: str, grow: Callable[[Model], Model]) -> Model:
+    """Make the node noisy at every stage, and then make an edit that its table could not hold.
+
+    If the table was never filled in, new causes start like the old ones, and not without effect.
+    """
+    stages = model.network[name].stages
+    blank = all(form_of(d) == Form.TABLE and is_blank(d.table) for *_, d in stages)
+    for stage in range(len(stages)):
+        model = to_noisy(model, name, stage)
+    model = grow(model)
+    node = model.network[name]
+    for index, grown in enumerate(node.stages):
+        if blank and grown.links:
+            fresh = fresh_noisy_max(node, parents_at(model.network, grown))
+            model = define(model, name, fresh, index)
+    return model
+
+
+def largest_change(before: Definition, after: Definition) -> float:
+    """How far a change of form moved any one number."""
+    return 0 if before is after else float(np.abs(before.table - after.table).max())
+
+
+def replaces_numbers(before: Definition, after: Definition) -> bool:
+    """Whether a formula took the place of other numbers that somebody had filled in."""
+    if form_of(before) == Form.FORMULA or np.array_equal(before.table, after.table):
+        return False
+    return bool(before.table.any() if before.kind == Kind.UTILITY else np.ptp(before.table))
+
+
+def lost_forms(before: Network, after: Network) -> dict[str, Form]:
+    """The nodes that an edit turned into full tables, and what they were."""
+
+    def forms(node: Node) -> set[Form]:
+        return {form_of(stage.definition) for stage in node.stages}
+
+    changed = (node for node in before if node.name in after and after[node.name] is not node)
+    return {
+        node.name: form
+        for node in changed
+        for form in forms(node) - forms(after[node.name]) - {Form.TABLE}
+    }
 
 
 def set_noisy_row(

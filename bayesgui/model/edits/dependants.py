@@ -7,6 +7,7 @@ from typing import TypeVar
 import numpy as np
 
 from bayesgui.model.definition import Sources
+from bayesgui.model.edits.crossing import carried_across
 from bayesgui.model.expressions.parser import parse_question
 from bayesgui.model.expressions.rewriting import Change, rewritten
 from bayesgui.model.expressions.scope import Scope
@@ -58,7 +59,7 @@ def with_network(
             collapsed=frozenset(follow(dict.fromkeys(diagram.collapsed))),
         )
         target = next(iter(follow({target: None})), None) if target else None
-    return replace(
+    edited = replace(
         model,
         network=network,
         questions=_questions(model, network, Change(new_names, new_states)),
@@ -68,6 +69,7 @@ def with_network(
         observations=model.observations if observations == model.observations else observations,
         target=target,
     )
+    return edited if network.is_temporal == model.network.is_temporal else carried_across(edited)
 
 
 def _questions(model: Model, network: Network, change: Change) -> tuple[Question, ...]:

@@ -51,12 +51,6 @@ def with_formulas(model: Model, network: Network, change: Change | None = None) 
     return with_network(model, network, change.renamed, change.restated)
 
 
-def lost_formulas(before: Network, after: Network) -> list[str]:
-    """The nodes that an edit turned from a formula into a table, for the window to tell of."""
-    had = (node.name for node in before if formula_of(node.definition))
-    return [name for name in had if name in after and not formula_of(after[name].definition)]
-
-
 def _scope(network: Network, node: Node, stage: Stage) -> Scope:
     return Scope.of_formula(node, parents_at(network, stage))
 

@@ -8,7 +8,7 @@ from bayesgui.model.arrays import MAX_TABLE_CELLS
 from bayesgui.model.definition import Kind
 from bayesgui.model.edits.reversal import reversed_links
 from bayesgui.model.network import Arc, Network
-from bayesgui.model.node import Link, Node
+from bayesgui.model.node import Link, Node, Stage, first_steps
 from bayesgui.model.phrasing import big_number
 from bayesgui.model.tables import Numbers
 
@@ -21,6 +21,7 @@ class Growth(NamedTuple):
     """A table that would be large. With `offers_noisy`, `to_noisy` first would avoid that."""
 
     name: str
+    label: str
     rows: int
     cells: int
     offers_noisy: bool
@@ -31,26 +32,38 @@ class Growth(NamedTuple):
 
     @property
     def message(self) -> str:
-        text = f"The table of {self.name} would have {big_number(self.rows)} rows"
+        text = f"The table of {self.label} would have {big_number(self.rows)} rows"
         if self.is_refused:
             text += f", which is past the limit of {MAX_TABLE_CELLS:,} numbers"
         return f"{text}." + " As noisy-OR it needs only a row for each cause." * self.offers_noisy
 
 
-def from_arc(network: Network, arc: Arc) -> Growth | None:
-    child = network[arc.child]
-    return _of_edit(child, _sizes(network, (*child.links, arc.link)), len(child.states))
+def from_arcs(network: Network, arcs: Iterable[Arc]) -> Growth | None:
+    """The largest table that adding all of these would make."""
+    added: dict[str, list[Link]] = {}
+    for arc in arcs:
+        added.setdefault(arc.child, []).append(arc.link)
+    found = []
+    for name, links in added.items():
+        child = network[name]
+        for step in first_steps([*child.links, *links]):
+            present = (link for link in (*child.links, *links) if link.lag <= step)
+            stage = child.stage_at(step)
+            found.append(_of_edit(child, stage, _sizes(network, present), len(child.states)))
+    return _largest(found)
 
 
 def from_states(network: Network, name: str, count: int) -> Growth | None:
     """The largest table among the node's and its children's, if it had `count` states."""
 
-    def size(node: Node) -> int:
-        return count if node.name == name else len(node.states)
+    def size(other: str) -> int:
+        return count if other == name else len(network[other].states)
 
-    nodes = (network[other] for other in (name, *network.children[name]))
-    found = (_of_edit(node, [size(network[p]) for p in node.parents], size(node)) for node in nodes)
-    return max(filter(None, found), key=lambda growth: growth.cells, default=None)
+    return _largest(
+        _of_edit(network[other], stage, [size(link.name) for link in stage.links], size(other))
+        for other in (name, *network.children[name])
+        for stage in network[other].stages
+    )
 
 
 def from_reversal(network: Network, arc: Arc) -> Growth | None:
@@ -58,24 +71,29 @@ def from_reversal(network: Network, arc: Arc) -> Growth | None:
     return _large(network[arc.parent], _sizes(network, links))
 
 
-def from_expansion(network: Network, name: str) -> Growth | None:
+def from_expansion(network: Network, name: str, stage: int = -1) -> Growth | None:
     """Of a noisy node that becomes a full table or a formula."""
     node = network[name]
-    return _large(node, _sizes(network, node.links))
+    return _large(node, _sizes(network, node.stages[stage].links))
 
 
-def _of_edit(node: Node, sizes: Sequence[int], own: int) -> Growth | None:
-    definition, rows = node.definition, math.prod(sizes)
+def _largest(found: Iterable[Growth | None]) -> Growth | None:
+    return max(filter(None, found), key=lambda growth: growth.cells, default=None)
+
+
+def _of_edit(node: Node, stage: Stage, sizes: Sequence[int], own: int) -> Growth | None:
+    definition, rows = stage.definition, math.prod(sizes)
     if not isinstance(definition, Numbers):
         return None
-    growth = Growth(node.name, rows, rows * max(own, 1), node.kind == Kind.CHANCE)
+    growth = Growth(node.name, node.label, rows, rows * max(own, 1), node.kind == Kind.CHANCE)
     has_more_rows = rows > math.prod(definition.shape[: definition.parent_count])
     is_many = rows >= (MANY_COMPUTED_ROWS if definition.formula else MANY_ROWS)
     return growth if growth.is_refused or (has_more_rows and is_many) else None
 
 
 def _large(node: Node, sizes: Sequence[int]) -> Growth | None:
-    growth = Growth(node.name, math.prod(sizes), math.prod(sizes) * len(node.states), False)
+    rows = math.prod(sizes)
+    growth = Growth(node.name, node.label, rows, rows * len(node.states), False)
     return growth if growth.is_refused or growth.rows >= MANY_ROWS else None
 
 

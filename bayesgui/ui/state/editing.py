@@ -1,19 +1,30 @@
 """Edits that more than one gesture, key or panel can ask for, each with its undo label."""
 
-from collections.abc import Sequence
-from functools import reduce
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from functools import partial, reduce
+from typing import TypeVar
 
 from bayesgui.model.definition import Kind
-from bayesgui.model.edits import arcs, evidence, nodes, observations
+from bayesgui.model.edits import arcs, definitions, evidence, nodes, observations
+from bayesgui.model.edits.definitions import Form
 from bayesgui.model.edits.diagram import change_notes
-from bayesgui.model.errors import Error
+from bayesgui.model.edits.growth import Growth, from_arcs
+from bayesgui.model.errors import Cycle, Error, TooLarge
 from bayesgui.model.findings import Is
 from bayesgui.model.network import Arc
 from bayesgui.model.node import Node
 from bayesgui.model.observations import GAP
 from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.snapshot import Model
+from bayesgui.ui.state.document import Edit
+from bayesgui.ui.state.jobs import Job
 from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.messages import Message, Offer
+
+T = TypeVar("T")
+BRIEFLY = 0.03
+"""Seconds to wait for background work, so that small edits seem immediate."""
 
 
 def describe_selection(session: Session) -> str:
@@ -62,22 +73,108 @@ def retract(session: Session, names: list[str]) -> None:
     session.edit(f"Retract {labels}", retracted)
 
 
+def reshape(session: Session, label: str, edit: Edit, *remarks: str) -> bool:
+    """An edit of arcs or states. It says so if a formula or noisy-OR had to become a table."""
+    before = session.model.network
+    if not session.edit(label, edit):
+        return False
+    after = session.model.network
+    lost = definitions.lost_forms(before, after)
+    for form, was in ((Form.FORMULA, "a formula"), (Form.NOISY, "noisy-OR")):
+        if labels := [after[name].label for name in lost if lost[name] == form]:
+            has = "has a full table" if len(labels) == 1 else "have full tables"
+            remarks += (f"{listed(labels, most=4)} now {has} instead of {was}.",)
+    if after is not before:
+        tell_of_edit(session, *remarks)
+    return True
+
+
+def tell_of_edit(session: Session, *remarks: str) -> None:
+    """What the last edit did besides what was asked, with a way back."""
+    if any(remarks):
+        text = " ".join(filter(None, (*remarks, session.drafts.loss)))
+        session.tell(Message(text, "warning", (("Undo", session.document.history.undo),)))
+
+
+def grow(session: Session, label: str, edit: Edit, growth: Growth | None) -> None:
+    """Make the edit or, if a table would be large, first say how large and offer noisy-OR."""
+    if growth is None:
+        reshape(session, label, edit)
+        return
+
+    def as_noisy() -> None:
+        remark = f"{growth.label} is now noisy-OR. Check its strengths: its numbers may differ."
+        noisy = partial(definitions.grown_as_noisy, name=growth.name, grow=edit)
+        if session.edit(f"{label} as noisy-OR", noisy):
+            tell_of_edit(session, remark)
+            session.selection.set([growth.name])
+            session.show_panel("Table")
+
+    offers = [("Use noisy-OR", as_noisy)] if growth.offers_noisy else []
+    warn_of_size(session, growth, partial(reshape, session, label, edit), *offers)
+
+
+def warn_of_size(
+    session: Session, growth: Growth, proceed: Callable[[], object], *offers: Offer
+) -> None:
+    """Any edit clears the message, so its offers are always for the model as it is."""
+    if growth.is_refused:
+        session.tell(Message(growth.message, "danger", offers))
+    else:
+        session.tell(Message(growth.message, "warning", (*offers, ("Go ahead", proceed))))
+
+
+def edit_aside(
+    session: Session,
+    job: Job,
+    doing: str,
+    work: Callable[[Model], T],
+    done: Callable[[T], object],
+    failed: Callable[[Error], object] | None = None,
+) -> None:
+    """Prepare an edit that may be slow. If the model changes meanwhile, it is prepared again."""
+    before = session.model
+
+    def finish(result: T) -> None:
+        if session.model is before:
+            done(result)
+        elif session.model.network.names == before.network.names:
+            edit_aside(session, job, doing, work, done, failed)
+        else:
+            session.warn(f"{doing} was given up, since the nodes changed meanwhile.")
+
+    job.start(doing, lambda _: work(before), finish, failed)
+    job.wait(BRIEFLY)
+
+
 def add_arcs(session: Session, new: Sequence[Arc]) -> None:
     label = f"Add arc {new[0].link} → {new[0].child}" if len(new) == 1 else f"Add {len(new)} arcs"
-    session.edit(label, lambda model: reduce(arcs.add_arc, new, model))
+    network = session.model.network
+    try:
+        for arc in new:
+            with suppress(TooLarge):  # `grow` refuses that, and with a way out
+                arcs.check_arc(network, arc)
+    except Cycle as cycle:
+        timed = partial(add_arcs, session, [new[0]._replace(lag=1)])
+        offers = (("Add it as a time arc", timed),) * (len(new) == 1 and not network.is_decision)
+        session.tell(Message(str(cycle), "danger", offers))
+    except Error as error:
+        session.report(error)
+    else:
+        grow(session, label, partial(reduce, arcs.add_arc, new), from_arcs(network, new))
 
 
 def remove_arc(session: Session, arc: Arc) -> None:
     label = f"Delete arc {arc.link} → {arc.child}"
-    session.edit(label, lambda model: arcs.remove_arcs(model, [arc], session.prior))
+    reshape(session, label, lambda model: arcs.remove_arcs(model, [arc], session.prior))
 
 
-def unroll(session: Session) -> None:
+def unroll(session: Session, steps: int | None = None) -> None:
     """Open an ordinary network with a copy of each node for each step of the timeline."""
     from bayesgui.model import unrolling
 
     try:
-        model = unrolling.unroll(session.model, session.model.observations.steps)
+        model = unrolling.unroll(session.model, steps or session.model.observations.steps)
     except Error as error:
         session.report(error)
     else:
@@ -95,5 +192,5 @@ def delete_selection(session: Session, verb: str = "Delete") -> None:
         model = nodes.remove_nodes(model, names, prior) if names else model
         return change_notes(model, dict.fromkeys(notes))
 
-    if session.edit(f"{verb} {describe_selection(session)}", deleted):
+    if reshape(session, f"{verb} {describe_selection(session)}", deleted):
         selection.set()

@@ -9,8 +9,8 @@ from bayesgui.formats.native import dumps, loads
 from bayesgui.model.building import chance, utility
 from bayesgui.model.edits import arcs, nodes, states
 from bayesgui.model.edits.clipboard import fragment, paste
-from bayesgui.model.edits.definitions import set_formula, set_formula_and_states
-from bayesgui.model.edits.formulas import formula_of, lost_formulas
+from bayesgui.model.edits.definitions import lost_forms, set_formula, set_formula_and_states
+from bayesgui.model.edits.formulas import formula_of
 from bayesgui.model.network import Arc, Network
 from bayesgui.model.node import Link, Span
 from bayesgui.model.snapshot import Model, Question
@@ -92,7 +92,7 @@ def test_a_formula_survives_edits_that_leave_it_a_meaning():
 
 def test_a_formula_that_loses_its_meaning_leaves_its_numbers():
     model = nodes.remove_nodes(garden(), ["Hose"], half)
-    assert lost_formulas(garden().network, model.network) == ["Wet"]
+    assert lost_forms(garden().network, model.network) == {"Wet": "formula"}
     assert model.network["Wet"].table[:, 0].tolist() == [1, 0.5]
     assert model.questions == garden().questions
 

@@ -7,16 +7,18 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from bayesgui.model.definition import Kind
-from bayesgui.model.edits import arcs, nodes, states
+from bayesgui.model.edits import arcs, growth, nodes, states
 from bayesgui.model.network import Arc
 from bayesgui.model.node import Node
 from bayesgui.model.phrasing import fresh_name
 from bayesgui.model.snapshot import Model
+from bayesgui.model.typing_spans import write_span
+from bayesgui.ui.panels.inspector.spans import ask_spans
 from bayesgui.ui.panels.view import View
 from bayesgui.ui.state import editing
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.chips import Chips
-from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, heading, row
+from bayesgui.ui.widgets.controls import STRETCH, ElidedLabel, boxed, button, column, heading, row
 from bayesgui.ui.widgets.fields import Field, finish_typing, text_of
 
 T = TypeVar("T")
@@ -41,9 +43,17 @@ class NodeSection(View):
         self.states = Chips("States", editable=True, movable=True, most_rows=5)
         self.parents = Chips("Parents", movable=True, most_rows=3)
         self.add_state = button("+ Add state", self._add_state, "link")
-        above_states = row(self._headings[1], STRETCH)
-        above_states.addWidget(self.add_state, alignment=Qt.AlignmentFlag.AlignBottom)
-        self._states_box = boxed(column(above_states, self.states, spacing=4))
+        numbers = button(
+            "Numbers…",
+            lambda: ask_spans(self, session, self.node),
+            "link",
+            "Give each state a number or an interval",
+        )
+        self._spans = ElidedLabel(look="muted")
+        above_states = row(self._headings[1], STRETCH, spacing=12)
+        for link in (numbers, self.add_state):
+            above_states.addWidget(link, alignment=Qt.AlignmentFlag.AlignBottom)
+        self._states_box = boxed(column(above_states, self.states, self._spans, spacing=4))
         self._parents_box = boxed(column(self._headings[2], self.parents, spacing=4))
         both = row(self._title.box, self._name.box, spacing=4)
         both.setStretch(0, 3)
@@ -99,6 +109,8 @@ class NodeSection(View):
             field.show(value, force=other)
         self._title.box.setVisible(bool(node.title))
         self.states.show_items(node.states)
+        self._spans.setText(" · ".join(write_span(span) or "none" for span in node.spans[:40]))
+        self._spans.setVisible(any(node.spans))
         self.parents.show_items(
             [str(link._replace(name=network[link.name].label)) for link in node.links]
         )
@@ -112,8 +124,10 @@ class NodeSection(View):
 
     def _edit(self, verb: str, edit: Callable[..., Model], *arguments: Any, **details: Any) -> bool:
         node = self._node
-        return node is not None and self.session.edit(
-            f"{verb} {node.label}", lambda model: edit(model, node.name, *arguments, **details)
+        return node is not None and editing.reshape(
+            self.session,
+            f"{verb} {node.label}",
+            lambda model: edit(model, node.name, *arguments, **details),
         )
 
     def _rename(self, text: str) -> None:
@@ -124,10 +138,15 @@ class NodeSection(View):
 
     def _add_state(self) -> None:
         finish_typing(self.window())
-        count = len(self.node.states)
-        if self._edit(
-            "Add a state to", states.add_state, fresh_name(f"state {count + 1}", self.node.states)
-        ):
+        node, count = self.node, len(self.node.states)
+        state = fresh_name(f"state {count + 1}", node.states)
+        editing.grow(
+            self.session,
+            f"Add a state to {node.label}",
+            lambda model: states.add_state(model, node.name, state),
+            growth.from_states(self.session.model.network, node.name, count + 1),
+        )
+        if len(self.node.states) > count:
             self.states.rename(count)
 
     def _remove_parent(self, at: int) -> None:

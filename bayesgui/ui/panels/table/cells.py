@@ -1,10 +1,12 @@
 """How a cell is painted and typed into."""
 
-from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QRectF, Qt, Signal, SignalInstance
 from PySide6.QtGui import QKeyEvent, QPainter, QPen
 from PySide6.QtWidgets import QLineEdit, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from bayesgui.model.errors import Error
+from bayesgui.model.typing_numbers import write_briefly
+from bayesgui.ui.panels.table.bar_drag import has_knob, knob
 from bayesgui.ui.panels.table.sheet import Sheet
 from bayesgui.ui.widgets.controls import set_look
 from bayesgui.ui.widgets.fields import is_enter
@@ -16,33 +18,45 @@ _LEAVING_KEYS = (Qt.Key.Key_Tab, Qt.Key.Key_Backtab, Qt.Key.Key_Up, Qt.Key.Key_D
 
 class Cells(QStyledItemDelegate):
     refused = Signal(str)
+    abandoned = Signal(str)
+    """The cell was left with a text that is no number."""
     entered = Signal()
     """Enter has committed the cell."""
 
     def __init__(self, sheet: Sheet, parent: QObject) -> None:
         super().__init__(parent)
         self._sheet = sheet
+        self.hovered = -1, -1
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         sheet, row, column = self._sheet, index.row(), index.column()
         rect, text = QRectF(option.rect), sheet.text(row, column)
-        number, draft = sheet.holds_number(index), row in sheet.drafts
+        number, draft = sheet.holds_number(index), sheet.is_draft(row)
+        share = sheet.numbers(row)[column - sheet.first] if number else 0
+        if number:
+            text = _fitted(text, share, sheet.as_percent, option)
         painter.save()
         if draft and column >= sheet.first:
             painter.fillRect(rect, colour("evidence_soft"))
-            text += " ≠ 1" * (column == sheet.first + sheet.width and not sheet.as_percent)
+            text += " ≠ 1" * (
+                column == sheet.first + sheet.width and not sheet.as_percent and len(text) < 5
+            )
         elif number and not sheet.is_utility:
-            share = sheet.values[row, column - sheet.first]
             painter.fillRect(
                 QRectF(rect.x(), rect.y(), rect.width() * share, rect.height()), colour("bar", 0.17)
             )
+        focused = option.state & QStyle.StateFlag.State_HasFocus
         if number and option.state & QStyle.StateFlag.State_Selected:
-            focused = option.state & QStyle.StateFlag.State_HasFocus
             painter.setPen(QPen(colour("accent", 1 if focused else 0.45), 2))
             painter.drawRect(rect.adjusted(1, 1, -1, -1))
         paint_cell_text(
             painter, option, text, column >= sheet.first, "text" if number or draft else "muted"
         )
+        if (focused or (row, column) == self.hovered) and has_knob(sheet, index):
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(colour("accent"))
+            painter.drawPolygon(knob(option.rect, share))
         painter.restore()
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
@@ -57,14 +71,15 @@ class Cells(QStyledItemDelegate):
         editor.setGeometry(option.rect)
 
     def setModelData(self, editor: QWidget, model: object, index: Index) -> None:
-        if isinstance(editor, QLineEdit) and (value := self._read(editor)) is not None:
+        value = self._read(editor, self.abandoned) if isinstance(editor, QLineEdit) else None
+        if value is not None:
             self._sheet.type_into(index.row(), index.column() - self._sheet.first, value)
 
     def eventFilter(self, editor: QObject, event: QEvent) -> bool:
         pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
         if pressed and isinstance(editor, QLineEdit) and isinstance(event, QKeyEvent):
             leaving = is_enter(event) or event.key() in _LEAVING_KEYS
-            if leaving and editor.text().strip() and self._read(editor) is None:
+            if leaving and editor.text().strip() and self._read(editor, self.refused) is None:
                 set_look(editor, "danger")
                 return True
             if is_enter(event):
@@ -74,9 +89,18 @@ class Cells(QStyledItemDelegate):
                 return True
         return super().eventFilter(editor, event)
 
-    def _read(self, editor: QLineEdit) -> float | None:
+    def _read(self, editor: QLineEdit, complaint: SignalInstance) -> float | None:
         try:
             return self._sheet.parse(editor.text()) if editor.text().strip() else None
         except Error as error:
-            self.refused.emit(str(error))
+            complaint.emit(str(error))
             return None
+
+
+def _fitted(text: str, value: float, in_percent: bool, option: QStyleOptionViewItem) -> str:
+    """With fewer digits if need be. An ellipsis would hide the exponent."""
+    for digits in (5, 4, 3, 2, 1):
+        if option.fontMetrics.horizontalAdvance(text) <= option.rect.width() - 21:
+            break
+        text = write_briefly(value, digits, in_percent=in_percent)
+    return text

@@ -1,13 +1,17 @@
-"""The table view: moving about, and working on a block of cells."""
+"""The table view: moving about, selecting, and dragging bars."""
 
-from PySide6.QtCore import QModelIndex, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QSizePolicy, QTableView
+from collections.abc import Callable
+from functools import partial
 
-from bayesgui.model.errors import Error
-from bayesgui.model.phrasing import counted
-from bayesgui.model.typing_numbers import parse_block
+import numpy as np
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QAction, QKeyEvent, QKeySequence, QMouseEvent
+from PySide6.QtWidgets import QAbstractItemView, QSizePolicy, QTableView
+
+from bayesgui.ui.panels.table.bar_drag import BarDrag, is_on_knob
+from bayesgui.ui.panels.table.blocks import Blocks
 from bayesgui.ui.panels.table.cells import Cells
+from bayesgui.ui.panels.table.layouts import Layout
 from bayesgui.ui.panels.table.sheet import Sheet
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.fields import is_enter
@@ -20,20 +24,28 @@ _Trigger = QAbstractItemView.EditTrigger
 class Grid(QTableView):
     moved = Signal()
     refused = Signal(str)
+    label_clicked = Signal(int, int)
 
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: Session, name: str, *, editable: bool) -> None:
         super().__init__()
         self.sheet = Sheet(session, self)
-        cells = Cells(self.sheet, self)
-        cells.refused.connect(self.refused)
-        cells.entered.connect(self._next_row)
+        self._blocks = Blocks(session, self.sheet, self.refused.emit)
+        self._drag: BarDrag | None = None
+        self._owns_mouse = False
+        """From a press on a knob until its release, even if the drag was cancelled."""
+        self._cells = Cells(self.sheet, self)
+        self._cells.refused.connect(self.refused)
+        self._cells.abandoned.connect(session.warn)
+        self._cells.entered.connect(self._next_row)
         self.setModel(self.sheet)
-        self.setItemDelegate(cells)
-        self.setAccessibleName("Table")
+        self.setItemDelegate(self._cells)
+        self.setAccessibleName(name)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
         self.setEditTriggers(
             _Trigger.AnyKeyPressed | _Trigger.DoubleClicked | _Trigger.EditKeyPressed
         )
+        self.setTabKeyNavigation(editable)
+        self.setMouseTracking(editable)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Maximum)
         self.setObjectName("grid")
@@ -41,18 +53,34 @@ class Grid(QTableView):
         self.horizontalHeader().sectionResized.connect(self.updateGeometry)
         for bar in (self.horizontalScrollBar(), self.verticalScrollBar()):
             bar.rangeChanged.connect(self.updateGeometry)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self._offer("Copy", QKeySequence.StandardKey.Copy, self._blocks.copy)
+        if editable:
+            self._offer("Paste", QKeySequence.StandardKey.Paste, self._blocks.paste)
+            self._offer("Fill down", "Ctrl+D", self._blocks.fill_down)
+            self._offer("Uniform", "Ctrl+U", self._make_uniform)
 
-    def lay_out(self) -> None:
-        sheet, advance = self.sheet, self.fontMetrics().horizontalAdvance
-        for column, heading in enumerate(sheet.headings):
-            texts = sheet.states_of(column) if column < sheet.first else ["0.00000001"]
-            widest = max(advance(heading) * 1.1, *map(advance, texts[:50]))
-            self.setColumnWidth(column, min(220, max(80, round(widest) + 26)))
-        self.updateGeometry()
-        self.go_to(0, 0)
+    def present(self, layout: Layout | None) -> None:
+        """Within one node, the cursor stays where it can."""
+        sheet, old, (row, state) = self.sheet, self.sheet.layout, self.cell
+        if sheet.show(layout):
+            self._drag = None
+            if layout:
+                self._fit_columns(layout)
+                stays = old and type(old) is type(layout) and old.node.name == layout.node.name
+                self.go_to(*((row, state) if stays and row >= 0 else (0, 0)))
+
+    @property
+    def cell(self) -> tuple[int, int]:
+        """The current row and state."""
+        return self.currentIndex().row(), self.currentIndex().column() - self.sheet.first
 
     def go_to(self, row: int, state: int) -> None:
-        self.setCurrentIndex(self.sheet.index(row, self.sheet.first + state))
+        sheet = self.sheet
+        index = sheet.index(min(row, sheet.size - 1), sheet.first + min(state, sheet.width - 1))
+        self.selectionModel().setCurrentIndex(
+            index, self.selectionModel().SelectionFlag.ClearAndSelect
+        )
 
     def block(self) -> tuple[range, range]:
         """The selected rows, and the selected states."""
@@ -65,65 +93,75 @@ class Grid(QTableView):
         rows = range(min(part.top() for part in parts), max(part.bottom() for part in parts) + 1)
         return rows, range(left, right)
 
-    def copy(self) -> None:
-        sheet, (rows, states) = self.sheet, self.block()
-        lines = ("\t".join(sheet.text(row, sheet.first + s, None) for s in states) for row in rows)
-        QApplication.clipboard().setText("\n".join(lines))
-
-    def paste(self) -> None:
-        """A block goes in at the top left of the selection, and repeats if it divides that."""
-        sheet, (rows, states) = self.sheet, self.block()
-        try:
-            text = QApplication.clipboard().text()
-            block = parse_block(text, signed=sheet.is_utility, in_percent=sheet.as_percent).tolist()
-        except Error as error:
-            self.refused.emit(str(error))
-            return
-        height, width = len(block), len(block[0])
-        if not rows or rows[0] + height > len(sheet.values) or states[0] + width > sheet.width:
-            size = f"{counted(height, 'row')} and {counted(width, 'column')}"
-            self.refused.emit(f"A block of {size} does not fit from this cell.")
-            return
-        block *= len(rows) // height if len(rows) % height == 0 else 1
-        sheet.enter(
-            "Paste into",
-            {r: dict(enumerate(cells, states[0])) for r, cells in enumerate(block, rows[0])},
-        )
-
     def fill_down(self) -> None:
-        rows, states = self.block()
-        if rows:
-            top = self.sheet.numbers(rows[0])
-            self.sheet.enter("Fill down", {row: {s: top[s] for s in states} for row in rows[1:]})
+        self._on_block(self._blocks.fill_down)
+
+    def make_uniform(self) -> None:
+        self._on_block(self._make_uniform)
+
+    def finish_cell(self) -> None:
+        """Buttons take no focus, so what is being typed would otherwise be left behind."""
+        if editor := self.indexWidget(self.currentIndex()):
+            self.commitData(editor)
+            self.closeEditor(editor, Cells.EndEditHint.NoHint)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        editing = self.state() == QAbstractItemView.State.EditingState
-        if event.matches(QKeySequence.StandardKey.Copy):
-            self.copy()
-        elif event.matches(QKeySequence.StandardKey.Paste):
-            self.paste()
-        elif is_enter(event) and not editing:
+        editing, escape = self.state() == self.State.EditingState, event.key() == Qt.Key.Key_Escape
+        if self._drag:
+            if escape:
+                self._drag.cancel()
+                self._drag = None
+        elif is_enter(event) and not editing and self.sheet.editable and self.cell[0] >= 0:
             self.edit(self.currentIndex())
-        elif event.key() == Qt.Key.Key_Escape and self.currentIndex().row() in self.sheet.drafts:
-            self.sheet.drop_drafts([self.currentIndex().row()])
+        elif escape and self.sheet.is_draft(self.cell[0]):
+            self.sheet.drop_drafts(np.array([self.cell[0]]))
         else:
             super().keyPressEvent(event)
 
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        super().mousePressEvent(event)
+        if event.button() != Qt.MouseButton.LeftButton:
+            return
+        index = super().indexAt(event.position().toPoint())
+        self._owns_mouse = self._is_on_knob(index, event)
+        if self._owns_mouse:
+            self._drag = BarDrag(self.sheet, index, self.visualRect(index), event.position())
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._drag:
+            finely = bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier)
+            self._drag.move(event.position(), finely=finely)
+        elif not self._owns_mouse:
+            index = super().indexAt(event.position().toPoint())
+            on_knob = not event.buttons() and self._is_on_knob(index, event)
+            shapes = Qt.CursorShape
+            self.viewport().setCursor(shapes.SizeHorCursor if on_knob else shapes.ArrowCursor)
+            self._hover(index)
+            super().mouseMoveEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        dragged, self._drag, self._owns_mouse = self._owns_mouse, None, False
+        super().mouseReleaseEvent(event)
+        index, (rows, _) = super().indexAt(event.position().toPoint()), self.block()
+        clicked = event.button() == Qt.MouseButton.LeftButton and not dragged and len(rows) == 1
+        if clicked and 0 <= index.column() < self.sheet.first:
+            self.label_clicked.emit(index.row(), index.column())
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._hover(QModelIndex())
+        super().leaveEvent(event)
+
     def moveCursor(self, action: _Move, modifiers: Qt.KeyboardModifier) -> QModelIndex:
         """Tab runs along the numbers and wraps to the next row."""
-        sheet, current = self.sheet, self.currentIndex()
-        if action not in (_Move.MoveNext, _Move.MovePrevious) or not current.isValid():
+        sheet, (row, state) = self.sheet, self.cell
+        if action not in (_Move.MoveNext, _Move.MovePrevious) or row < 0:
             return self._nearest_number(super().moveCursor(action, modifiers))
-        cell = current.row() * sheet.width + current.column() - sheet.first
-        cell = max(0, min(sheet.values.size - 1, cell + (1 if action == _Move.MoveNext else -1)))
-        return sheet.index(cell // sheet.width, sheet.first + cell % sheet.width)
+        cell = row * sheet.width + state + (1 if action == _Move.MoveNext else -1)
+        row, state = divmod(max(0, min(sheet.size * sheet.width - 1, cell)), sheet.width)
+        return sheet.index(row, sheet.first + state)
 
     def indexAt(self, point: QPoint) -> QModelIndex:
         return self._nearest_number(super().indexAt(point))
-
-    def _nearest_number(self, index: QModelIndex) -> QModelIndex:
-        first, width = self.sheet.first, self.sheet.width
-        return index.siblingAtColumn(max(first, min(first + width - 1, index.column())))
 
     def currentChanged(self, current: Index, previous: Index) -> None:
         super().currentChanged(current, previous)
@@ -132,7 +170,7 @@ class Grid(QTableView):
         self.moved.emit()
 
     def sizeHint(self) -> QSize:
-        header, rows = self.horizontalHeader(), min(1000, len(self.sheet.values))
+        header, rows = self.horizontalHeader(), min(1000, self.sheet.size)
         bar = self.horizontalScrollBar()
         height = header.sizeHint().height() + rows * self.verticalHeader().defaultSectionSize()
         scrolls = self.verticalScrollBar().maximum() > 0
@@ -141,7 +179,44 @@ class Grid(QTableView):
     def minimumSizeHint(self) -> QSize:
         return QSize(80, 40)
 
+    def _fit_columns(self, layout: Layout) -> None:
+        sheet, advance = self.sheet, self.fontMetrics().horizontalAdvance
+        for column, heading in enumerate(sheet.headings):
+            widest = max(advance(heading) * 1.1, *map(advance, layout.samples(column)))
+            self.setColumnWidth(column, min(220, max(36, round(widest) + 22)))
+        self.updateGeometry()
+
+    def _offer(
+        self, text: str, keys: str | QKeySequence.StandardKey, run: Callable[[range, range], None]
+    ) -> None:
+        action = QAction(text, self, shortcut=QKeySequence(keys))
+        action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(partial(self._on_block, run))
+        self.addAction(action)
+
+    def _on_block(self, run: Callable[[range, range], None], checked: bool = False) -> None:
+        self.finish_cell()
+        rows, states = self.block()
+        if rows and states:
+            run(rows, states)
+
+    def _make_uniform(self, rows: range, states: range) -> None:
+        if not self.sheet.is_utility:
+            self.sheet.make_uniform(rows)
+
+    def _is_on_knob(self, index: QModelIndex, event: QMouseEvent) -> bool:
+        return is_on_knob(self.sheet, index, self.visualRect(index), event.position())
+
+    def _hover(self, index: QModelIndex) -> None:
+        if (index.row(), index.column()) != self._cells.hovered:
+            self.update(self.sheet.index(*self._cells.hovered))
+            self._cells.hovered = index.row(), index.column()
+            self.update(index)
+
+    def _nearest_number(self, index: QModelIndex) -> QModelIndex:
+        first, width = self.sheet.first, self.sheet.width
+        return index.siblingAtColumn(max(first, min(first + width - 1, index.column())))
+
     def _next_row(self) -> None:
-        current = self.currentIndex()
-        if current.row() + 1 < len(self.sheet.values):
-            self.setCurrentIndex(current.siblingAtRow(current.row() + 1))
+        row, state = self.cell
+        self.go_to(row + 1, state)

@@ -1,18 +1,20 @@
-"""The Table panel: the heading, the tools, the grid, and the line that reads a cell aloud."""
+"""The Table panel: the heading, the tools, the editor, and the line that reads a cell aloud."""
 
 from itertools import pairwise
 
-import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QSizePolicy, QTabBar
 
 from bayesgui.model.definition import Kind
+from bayesgui.model.edits.definitions import Form, form_of
 from bayesgui.model.node import Node
 from bayesgui.model.phrasing import counted, listed
-from bayesgui.model.tables import Numbers
-from bayesgui.model.typing_numbers import write_number
 from bayesgui.ui.panels.requests import OpenCell
+from bayesgui.ui.panels.table.forms import FormChoice, shown_form
+from bayesgui.ui.panels.table.formula import FormulaEditor
 from bayesgui.ui.panels.table.grid import Grid
+from bayesgui.ui.panels.table.layouts import Causes, FullTable, Layout, Results
+from bayesgui.ui.panels.table.noisy import NoisyTools
 from bayesgui.ui.panels.view import View
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import (
@@ -22,6 +24,7 @@ from bayesgui.ui.widgets.controls import (
     button,
     choice,
     column,
+    named,
     row,
     set_look,
 )
@@ -34,131 +37,183 @@ _DECISION = "A decision has no probabilities: its best option is worked out from
 class TablePanel(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self.grid = Grid(session)
+        self.grid = Grid(session, "Table", editable=True)
+        self.beside = Grid(session, "Resulting table", editable=False)
         self.sheet = self.grid.sheet
         self.title = ElidedLabel(look="title")
         self.line = ElidedLabel(look="muted")
-        self._stages = choice("Which steps the table is for")
+        self.forms = FormChoice(session)
+        self.formula = FormulaEditor(session)
+        self._noisy = NoisyTools(session, self.grid, self.beside, self.refresh)
+        self._stages = named(QTabBar(), "Which steps the table is for")
+        self._stages.setExpanding(False)
         self._units = choice("Show numbers as", "0.5", "50%")
         self.normalise = button("Normalise", self._normalise, tip="Scale draft rows to sum to 1")
-        self._drop = button("Drop drafts", lambda: self.sheet.drop_drafts(self.sheet.drafts))
-        uniform = button(
-            "Uniform",
-            lambda: self.sheet.make_uniform(self.grid.block()[0]),
-            tip="Make the selected rows even",
+        self._drop = button("Drop drafts", lambda: self.sheet.drop_drafts(self.sheet.drafts.rows))
+        self._uniform = button(
+            "Uniform", self.grid.make_uniform, tip="Make the selected rows even (Ctrl+U)"
         )
         self._fill = button(
             "Fill down", self.grid.fill_down, tip="Copy the top of the selection down (Ctrl+D)"
         )
-        self._row_tools = boxed(row(self.normalise, self._drop, uniform, self._units))
-        self._tools = boxed(row(self._stages, self._fill, self._row_tools))
-        layout = column(
-            row(self.title, self._tools, STRETCH, spacing=18),
-            row(self.grid, STRETCH),
-            self.line,
+        self._lay_out()
+
+        self._stages.currentChanged.connect(self.refresh)
+        self._units.activated.connect(self._change_units)
+        self.forms.chosen.connect(self._start_editing)
+        self.formula.changed.connect(self.refresh)
+        for grid in (self.grid, self.beside):
+            grid.moved.connect(self._describe)
+            grid.refused.connect(lambda reason: self._say(reason, "danger"))
+        self.grid.selectionModel().selectionChanged.connect(self._describe)
+        self.sheet.dataChanged.connect(self._describe)
+        self.watch(session.document.changed, session.selection.changed)
+
+    def _lay_out(self) -> None:
+        tools = (self.forms, self._noisy.tools, self.normalise, self._drop, self._uniform)
+        top = row(
+            self._stages,
+            self.title,
+            boxed(row(*tools, self._fill, self._units)),
             STRETCH,
+            spacing=18,
         )
+        editors = row(self.formula, spacing=18)
+        editors.addWidget(self.grid, alignment=Qt.AlignmentFlag.AlignTop)
+        editors.addWidget(self.beside, 1, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
+        editors.addStretch()
+        self._editors = boxed(editors)
+        self.formula.setFixedWidth(430)
+        bottom = row(self.line, self._noisy.pager)
+        bottom.setStretch(0, 1)
+        layout = column(top, self._editors, bottom, STRETCH)
         layout.setContentsMargins(16, 10, 16, 8)
         layout.setStretch(1, 1000)
         self.body = Placeholder(boxed(layout))
         self.setLayout(column(self.body))
-        self.setFocusProxy(self.grid)
-        self._add_menu()
-
-        self._stages.activated.connect(self.refresh)
-        self._units.activated.connect(self._change_units)
-        self.grid.moved.connect(self._describe)
-        self.grid.selectionModel().selectionChanged.connect(self._describe)
-        self.sheet.dataChanged.connect(self._describe)
-        self.grid.refused.connect(lambda reason: self._say(reason, "danger"))
-        self.watch(session.document.changed, session.selection.changed)
 
     def refresh(self) -> None:
-        selected = self.session.selection.node
-        node = selected if selected and isinstance(selected.definition, Numbers) else None
-        names = _stage_names(node) if node else []
-        if names != [self._stages.itemText(i) for i in range(self._stages.count())]:
-            self._stages.clear()
-            self._stages.addItems(names)
-            self._stages.setCurrentIndex(len(names) - 1)
-        self._stages.setVisible(len(names) > 1)
-        if self.sheet.show(node, self._stages.currentIndex()):
-            self.grid.lay_out()
-        if node is None:
-            self.body.say(_DECISION if selected and selected.kind == Kind.DECISION else _NOTHING)
+        node, network = self.session.selection.node, self.session.model.network
+        if node is None or node.kind == Kind.DECISION:
+            self.grid.present(None)
+            self.beside.present(None)
+            self.body.say(_DECISION if node else _NOTHING)
             return
+        stage = self._offer_stages(node)
+        form, place = shown_form(self.session, node, stage), (network, node.name, stage)
+        layout: Layout
+        self.forms.present(node, stage)
+        if form == Form.NOISY:
+            self.grid.present(layout := Causes(*place))
+            self._noisy.present(network, layout)
+        elif form == Form.TABLE:
+            self.beside.present(None)
+            self.grid.present(layout := FullTable(*place))
+        else:
+            computed = node.states and form_of(node.stages[stage].definition) == Form.FORMULA
+            self.grid.present(None)
+            self.beside.present(layout := (Results if computed else Layout)(*place))
+            self.formula.present(node, stage)
+        self._show_tools(form, layout)
+        self.title.setText(_heading(layout, network.is_temporal))
         self.body.show_content()
-        self._row_tools.setVisible(not self.sheet.is_utility)
-        self.title.setText(self._heading(node))
         self._describe()
 
     def handle(self, request: object) -> None:
         if isinstance(request, OpenCell):
             self.session.go_to(request.node)
-            if node := self.sheet.node:
-                self._stages.setCurrentIndex(len(node.starts))
-                self.refresh()
-                sizes = node.definition.shape[: len(request.row)]
-                self.grid.go_to(
-                    int(np.ravel_multi_index(request.row, sizes)) if sizes else 0, request.state
-                )
-                self.grid.setFocus()
+            self._stages.setCurrentIndex(self._stages.count() - 1)
+            self.refresh()
+            grid = self.grid if self.sheet.layout else self.beside
+            if layout := grid.sheet.layout:
+                grid.go_to(layout.row_of(request.row) if request.row else 0, request.state)
+                self.setFocus()
 
-    def _heading(self, node: Node) -> str:
-        given = ", ".join(self.sheet.headings[: self.sheet.first])
-        if node.kind == Kind.UTILITY:
-            return f"{node.label}({given})" if given else node.label
-        return f"P({node.label} | {given})" if given else f"P({node.label})"
+    def _start_editing(self) -> None:
+        self.refresh()
+        self.setFocus()
+
+    def _offer_stages(self, node: Node) -> int:
+        names, bar = _stage_names(node), self._stages
+        if names != [bar.tabText(index) for index in range(bar.count())]:
+            bar.blockSignals(True)
+            while bar.count():
+                bar.removeTab(0)
+            for name in names:
+                bar.addTab(name)
+            bar.setCurrentIndex(len(names) - 1)
+            bar.blockSignals(False)
+        bar.setVisible(len(names) > 1)
+        return bar.currentIndex()
+
+    def _show_tools(self, form: Form, layout: Layout) -> None:
+        has_rows = form != Form.FORMULA
+        for widget, shown in (
+            (self.grid, has_rows),
+            (self.formula, not has_rows),
+            (self.beside, self.beside.sheet.layout is not None),
+            (self._noisy.tools, form == Form.NOISY),
+            (self._noisy.pager, self._noisy.is_paged),
+            (self.normalise, has_rows and not layout.is_utility),
+            (self._uniform, form == Form.TABLE and not layout.is_utility),
+            (self._fill, has_rows),
+            (self._units, has_rows and not layout.is_utility),
+        ):
+            widget.setVisible(shown)
+        policies = QSizePolicy.Policy
+        height = policies.Maximum if has_rows else policies.Expanding
+        self._editors.setSizePolicy(policies.Preferred, height)
+        self.setFocusProxy(self.grid if has_rows else self.formula)
 
     def _describe(self) -> None:
-        sheet, index, node = self.sheet, self.grid.currentIndex(), self.sheet.node
-        self.normalise.setEnabled(bool(sheet.drafts))
-        set_look(self.normalise, "primary" if sheet.drafts else "")
-        self._drop.setVisible(bool(sheet.drafts))
+        drafts = self.sheet.drafts
+        self.normalise.setEnabled(bool(drafts))
+        set_look(self.normalise, "primary" if drafts else "")
+        self._drop.setVisible(bool(drafts))
         self._fill.setEnabled(len(self.grid.block()[0]) > 1)
-        if sheet.drafts:
-            rows = counted(len(sheet.drafts), "draft row")
+        grid = self.beside if self.beside.hasFocus() or not self.sheet.layout else self.grid
+        layout, (at, state) = grid.sheet.layout, grid.cell
+        if drafts:
             self._say(
-                f"{rows}, not used until the sum is 1. Keep typing, "
+                f"{counted(len(drafts), 'draft row')}, not used until the sum is 1. Keep typing, "
                 "or Normalise to turn counts into probabilities.",
                 "warning",
             )
-        elif node and sheet.holds_number(index):
-            self._say(self._in_words(node, index.row(), index.column() - sheet.first))
-
-    def _in_words(self, node: Node, at: int, state: int) -> str:
-        given = listed((f"{link} is {s}" for link, s in self.sheet.parent_states(at)), most=20)
-        value = self.sheet.values[at, state]
-        if self.sheet.is_utility:
-            claim = f"{node.label} is {write_number(value, digits=6)}."
-        else:
-            chance = write_number(value, in_percent=True, digits=4)
-            claim = f"{node.label} is {node.states[state]} with probability {chance}."
-        return f"If {given}, {claim}" if given else claim
+        elif layout and (layout.node.name, layout.stage) in self.session.drafts.formulas:
+            self._say(
+                f"Not in use yet: {layout.node.label} keeps the table on the right until you "
+                "press Enter. Escape goes back to it.",
+                "warning",
+            )
+        elif layout and at >= 0:
+            self._say(layout.in_words(at, state))
 
     def _say(self, text: str, look: str = "muted") -> None:
         self.line.setText(text)
         set_look(self.line, look)
 
     def _normalise(self) -> None:
-        rows, drafts = self.grid.block()[0], list(self.sheet.drafts)
-        self.sheet.normalise(([r for r in drafts if r in rows] if len(rows) > 1 else []) or drafts)
+        self.grid.finish_cell()
+        if self.sheet.drafts:
+            self.sheet.normalise(self.grid.block()[0])
 
     def _change_units(self, index: int) -> None:
-        self.sheet.in_percent = bool(index)
+        self.grid.finish_cell()
+        self.sheet.in_percent = self.beside.sheet.in_percent = bool(index)
         self.sheet.repaint()
+        self.beside.sheet.repaint()
 
-    def _add_menu(self) -> None:
-        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        for text, keys, run in (
-            ("Copy", "", self.grid.copy),
-            ("Paste", "", self.grid.paste),
-            ("Fill down", "Ctrl+D", self.grid.fill_down),
-        ):
-            action = QAction(text, self.grid, shortcut=QKeySequence(keys))
-            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
-            action.triggered.connect(run)
-            self.grid.addAction(action)
+
+def _heading(layout: Layout, is_temporal: bool) -> str:
+    node, parents = layout.node, layout.parents
+    given = ", ".join(parents) if len(parents) <= 5 else listed(parents, most=3)
+    if layout.is_utility:
+        return f"{node.label}({given})" if given else node.label
+    own = node.label
+    if is_temporal and not node.constant:
+        is_first = node.starts and layout.stage == 0 and node.stages[1].first_step == 1
+        own += " at step 1" if is_first else " (t)"
+    return f"P({own} | {given})" if given else f"P({own})"
 
 
 def _stage_names(node: Node) -> list[str]:

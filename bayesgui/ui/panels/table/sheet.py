@@ -1,17 +1,16 @@
-"""One table of one node, as rows and columns that can be typed into."""
+"""A layout as Qt's rows and columns, and what typing does to it."""
 
-from collections.abc import Iterable, Mapping
+from functools import lru_cache
 
 import numpy as np
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt
 
-from bayesgui.model.arrays import Floats, normalised
-from bayesgui.model.definition import Kind
+from bayesgui.model.arrays import Floats, Ints, normalised
+from bayesgui.model.definition import Definition
 from bayesgui.model.edits.nodes import define
-from bayesgui.model.node import Link, Node
-from bayesgui.model.tables import Table, Utilities
-from bayesgui.model.typing_numbers import parse_number, rebalanced, write_number
-from bayesgui.ui.state.drafts import Rows
+from bayesgui.model.typing_numbers import parse_number, rebalanced_rows, write_number
+from bayesgui.ui.panels.table.layouts import Editable, Layout
+from bayesgui.ui.state.drafts import DraftRows
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import tooltip
 from bayesgui.ui.widgets.rows import Index, Role, heading_data
@@ -19,172 +18,165 @@ from bayesgui.ui.widgets.rows import Index, Role, heading_data
 _ROOT = QModelIndex()
 _SELECTABLE = Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsSelectable
 _EDITABLE = _SELECTABLE | Qt.ItemFlag.ItemIsEditable
+_NO_DRAFTS = DraftRows()
 
 
 class Sheet(QAbstractTableModel):
-    """A column for each parent, then one for each state, then the sum. Rows are made on demand."""
+    """Columns of labels, then one for each state, then the sum. Rows are made on demand."""
 
     def __init__(self, session: Session, parent: QObject) -> None:
         super().__init__(parent)
         self._session = session
-        self.node: Node | None = None
-        self.stage = 0
+        self.layout: Layout | None = None
         self.in_percent = False
         self.headings: list[str] = []
-        self.values = np.zeros((0, 0))
-        self._parents: list[tuple[Link, tuple[str, ...]]] = []
-        self._cases: Floats | None = None
-        self._just_typed: Rows = {}
+        self.size = self.width = 0
+        self.first = 0
+        """The first column of numbers."""
+        self._just_typed = _NO_DRAFTS
+        self._labels = lru_cache(64)(lambda row: self.shown.labels(row))
 
-    def show(self, node: Node | None, stage: int) -> bool:
+    def show(self, layout: Layout | None) -> bool:
         """Returns whether the rows or the columns are other ones than before."""
-        if node is None:
-            parents, headings, values, cases = [], [], np.zeros((0, 0)), None
-        else:
-            network, (_, links, definition) = self._session.model.network, node.stages[stage]
-            parents = [
-                (link._replace(name=network[link.name].label), network[link.name].states)
-                for link in links
-            ]
-            values = definition.table.reshape(-1, max(1, len(node.states)))
-            cases = definition.cases if isinstance(definition, Table) else None
-            own = [*node.states, "sum"] if node.states else ["utility"]
-            headings = [*(str(link) for link, _ in parents), *own, *["cases"] * (cases is not None)]
-        same_node = bool(node and self.node and node.name == self.node.name)
-        other = not same_node or (stage, parents, headings) != (
-            self.stage,
-            self._parents,
-            self.headings,
-        )
-        if not other and node is self.node:
-            return False
-        self.forget_typing()
+        old, other = self.layout, _outline(layout) != _outline(self.layout)
+        if other or (old and layout and old.definition is not layout.definition):
+            self.forget_typing()
         if other:
             self.beginResetModel()
-        self.node, self.stage, self.headings, self.values = node, stage, headings, values
-        self._parents, self._cases = parents, cases
-        self.endResetModel() if other else self.repaint()
+        self.layout = layout
+        self._labels.cache_clear()
+        self.headings = layout.headings if layout else []
+        self.first, self.width, self.size = (
+            (len(layout.captions), len(layout.columns), layout.size) if layout else (0, 0, 0)
+        )
+        if other:
+            self.endResetModel()
+        elif old and layout and old.definition is not layout.definition:
+            self.repaint()
         return other
 
     @property
+    def shown(self) -> Layout:
+        assert self.layout
+        return self.layout
+
+    @property
+    def editable(self) -> Editable | None:
+        return self.layout if isinstance(self.layout, Editable) else None
+
+    @property
     def is_utility(self) -> bool:
-        return self.node is not None and self.node.kind == Kind.UTILITY
+        return self.layout is not None and self.layout.is_utility
 
     @property
-    def first(self) -> int:
-        """The first column of numbers."""
-        return len(self._parents)
+    def as_percent(self) -> bool:
+        return self.in_percent and not self.is_utility
 
     @property
-    def width(self) -> int:
-        return int(self.values.shape[1])
+    def drafts(self) -> DraftRows:
+        layout, rows = self.editable, self._session.drafts.rows
+        return rows.get((layout.node.name, layout.stage), _NO_DRAFTS) if layout else _NO_DRAFTS
 
-    @property
-    def drafts(self) -> Rows:
-        return self._session.drafts.of(self.node.name, self.stage) if self.node else {}
+    @drafts.setter
+    def drafts(self, drafts: DraftRows) -> None:
+        self._session.drafts.rows[self.shown.node.name, self.shown.stage] = drafts
+
+    def is_draft(self, row: int) -> bool:
+        return bool(self.drafts) and self.drafts.get(row) is not None
 
     def holds_number(self, index: Index) -> bool:
         return self.first <= index.column() < self.first + self.width
 
     def numbers(self, row: int) -> Floats:
         """As they are shown: the draft, if the row has one."""
-        values: Floats = self.values[row]
-        return rebalanced(values, self.drafts[row])[0] if row in self.drafts else values
-
-    def states_of(self, column: int) -> tuple[str, ...]:
-        return self._parents[column][1]
-
-    def parent_states(self, row: int) -> list[tuple[Link, str]]:
-        indices = np.unravel_index(row, [len(states) for _, states in self._parents])
-        return [(link, states[i]) for (link, states), i in zip(self._parents, indices, strict=True)]
+        typed = self.drafts.get(row) if self.drafts else None
+        return self.shown.numbers(row, row + 1)[0] if typed is None else np.nan_to_num(typed)
 
     def parse(self, text: str) -> float:
         return parse_number(text, signed=self.is_utility, in_percent=self.as_percent)
 
-    @property
-    def as_percent(self) -> bool:
-        return self.in_percent and not self.is_utility
-
     def type_into(self, row: int, column: int, value: float) -> None:
         """The cells of the row that have not just been typed make up the rest."""
-        typed = {**self.drafts.get(row, self._just_typed.get(row, {})), column: value}
-        self.enter("Edit", {row: typed})
-        self._just_typed = {row: typed}
+        earlier = (self.drafts if self.is_draft(row) else self._just_typed).get(row)
+        typed = np.full((1, self.width), np.nan) if earlier is None else earlier[None].copy()
+        typed[0, column] = value
+        self.enter("Edit", row, 0, typed)
+        self._just_typed = DraftRows(np.array([row]), typed)
 
     def forget_typing(self) -> None:
-        self._just_typed = {}
+        self._just_typed = _NO_DRAFTS
 
-    def enter(self, verb: str, typed: Rows) -> None:
+    def enter(self, verb: str, top: int, left: int, block: Floats) -> None:
         """Rows that can be made to sum to 1 go to the model, and the others become drafts."""
-        ready = {}
-        for row, cells in typed.items():
-            if self.is_utility:
-                ready[row] = np.array([cells[0]])
-                continue
-            numbers, balanced = rebalanced(self.values[row], cells)
-            if balanced:
-                ready[row] = numbers
-            else:
-                self.drafts[row] = cells
-        self._commit(verb, ready)
+        rows = np.arange(top, top + len(block))
+        if self.is_utility:
+            self._commit(verb, rows, block)
+            return
+        typed = np.full((len(block), self.width), np.nan)
+        typed[:, left : left + block.shape[1]] = block
+        # Counts that are pasted a column at a time add up to one draft.
+        inside = (self.drafts.rows >= top) & (self.drafts.rows < top + len(block))
+        if inside.any():
+            at = self.drafts.rows[inside] - top
+            typed[at] = np.where(np.isnan(typed[at]), self.drafts.typed[inside], typed[at])
+        numbers, balanced = rebalanced_rows(self.shown.numbers(top, top + len(block)), typed)
+        self.drafts = self.drafts.with_rows(rows[~balanced], typed[~balanced])
+        self._commit(verb, rows[balanced], numbers[balanced])
 
-    def normalise(self, rows: Iterable[int]) -> None:
-        self._commit("Normalise", {row: normalised(self.numbers(row)) for row in rows})
+    def normalise(self, selected: range) -> None:
+        """The drafts among several selected rows, or else all of them."""
+        rows, typed = self.drafts.rows, np.nan_to_num(self.drafts.typed)
+        chosen = (rows >= selected.start) & (rows < selected.stop)
+        if len(selected) > 1 and chosen.any():
+            rows, typed = rows[chosen], typed[chosen]
+        # Halved until no sum can overflow, which changes no digit.
+        self._commit("Normalise", rows, normalised(typed * (1 if typed.max() < 1e300 else 2**-64)))
 
-    def make_uniform(self, rows: Iterable[int]) -> None:
-        self._commit("Even out", dict.fromkeys(rows, np.full(self.width, 1 / self.width)))
+    def make_uniform(self, rows: range) -> None:
+        even = np.full((len(rows), self.width), 1 / self.width)
+        self._commit("Even out", np.arange(rows.start, rows.stop), even)
 
-    def drop_drafts(self, rows: Iterable[int]) -> None:
-        for row in list(rows):
-            del self.drafts[row]
+    def drop_drafts(self, rows: Ints) -> None:
+        self.drafts = self.drafts.without(rows)
         self.forget_typing()
         self.repaint()
+
+    def define(self, verb: str, definition: Definition, merge: object = None) -> None:
+        node, stage = self.shown.node, self.shown.stage
+        if definition is not self.shown.definition:
+            self._session.edit(
+                f"{verb} the table of {node.label}",
+                lambda model: define(model, node.name, definition, stage),
+                merge=merge,
+            )
 
     def repaint(self) -> None:
-        self.dataChanged.emit(
-            self.index(0, 0), self.index(len(self.values) - 1, len(self.headings) - 1)
-        )
+        self.dataChanged.emit(self.index(0, 0), self.index(self.size - 1, len(self.headings) - 1))
 
-    def _commit(self, verb: str, rows: Mapping[int, Floats]) -> None:
-        node, stage, drafts = self.node, self.stage, self.drafts
-        assert node
-        self.forget_typing()
-        for row in rows:
-            drafts.pop(row, None)
-        values = self.values.copy()
-        if rows:
-            values[list(rows)] = list(rows.values())
-        changed = (values != self.values).any(axis=1)
-        if changed.any():
-            values = values.reshape(node.stages[stage].definition.shape)
-            # A row that was typed over no longer rests on the cases that it was learned from.
-            cases = (
-                None if self._cases is None else self._cases * ~changed.reshape(self._cases.shape)
-            )
-            table = Utilities(values) if self.is_utility else Table(values, cases=cases)
-            label = f"{verb} the table of {node.label}"
-            self._session.edit(label, lambda model: define(model, node.name, table, stage))
-        self.repaint()
+    def _commit(self, verb: str, rows: Ints, numbers: Floats) -> None:
+        assert self.editable
+        self.drop_drafts(rows)
+        self.define(verb, self.editable.with_rows(rows, numbers))
 
     def text(self, row: int, column: int, digits: int | None = 6) -> str:
         if column < self.first:
-            return self.parent_states(row)[column][1]
-        if column > self.first + self.width and self._cases is not None:
-            return write_number(self._cases.flat[row], digits=4)
-        if column == self.first + self.width:
-            total = self.numbers(row).sum() if row in self.drafts else 1
-            return write_number(total, in_percent=self.as_percent, digits=6)
-        value = self.numbers(row)[column - self.first]
-        return write_number(value, in_percent=self.as_percent, digits=digits)
+            return self._labels(row)[column]
+        if column < self.first + self.width:
+            value = self.numbers(row)[column - self.first]
+            return write_number(value, in_percent=self.as_percent, digits=digits)
+        if column > self.first + self.width and self.editable and self.editable.cases is not None:
+            return write_number(self.editable.cases.flat[row], digits=4)
+        total = min(sum(self.numbers(row).tolist()), 1e300) if self.is_draft(row) else 1
+        return write_number(total, in_percent=self.as_percent, digits=6)
 
     def rowCount(self, parent: Index = _ROOT) -> int:
-        return len(self.values)
+        return self.size
 
     def columnCount(self, parent: Index = _ROOT) -> int:
         return len(self.headings)
 
     def flags(self, index: Index) -> Qt.ItemFlag:
-        return _EDITABLE if self.holds_number(index) else _SELECTABLE
+        return _EDITABLE if self.holds_number(index) and self.editable else _SELECTABLE
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> str | None:
         if role in (Role.DisplayRole, Role.AccessibleTextRole):
@@ -201,3 +193,10 @@ class Sheet(QAbstractTableModel):
         if orientation != Qt.Orientation.Horizontal or section >= len(self.headings):
             return None
         return heading_data(self.headings[section], section >= self.first, role)
+
+
+def _outline(layout: Layout | None) -> object:
+    return layout and (
+        (type(layout), layout.node.name, layout.stage, layout.size),
+        (layout.headings, layout.parents, layout.parent_states),
+    )

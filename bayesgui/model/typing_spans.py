@@ -1,0 +1,75 @@
+"""The number or interval of a state, as people type it."""
+
+import math
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from bayesgui.model.errors import Error
+from bayesgui.model.node import Span
+from bayesgui.model.typing_numbers import parse_number, write_number
+
+_END = r"[-+−]?(?:inf|∞|(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?)"
+_SPELLINGS = tuple(
+    re.compile(pattern.replace("LOW", f"(?P<low>{_END})").replace("HIGH", f"(?P<high>{_END})"))
+    for pattern in (
+        r"LOW\s*(?:to|\.\.\.?|[-–—…])\s*HIGH",
+        r"[\[(]\s*LOW\s*(?:,\s|;|,)\s*HIGH\s*[\])]",
+        r"(?:<=?|≤|below|under|up to)\s*HIGH",
+        r"(?:>=?|≥|from|above|over)\s*LOW",
+        r"LOW\s*(?:\+|or more|and up)",
+    )
+)
+
+
+def parse_span(text: str) -> Span | None:
+    """Nothing for an empty text.
+
+    >>> [tuple(parse_span(text)) for text in ("3", "-5 to 2.5", "below 0", "65+")]
+    [(3.0, 3.0), (-5.0, 2.5), (-inf, 0.0), (65.0, inf)]
+    """
+    text = text.strip()
+    if not text:
+        return None
+    match = next(filter(None, (s.fullmatch(text.casefold()) for s in _SPELLINGS)), None)
+    if match is None and not re.fullmatch(r"[-+−\d.,eE/%\s]+", text):
+        raise Error(f"“{text}” is neither a number nor an interval like 0 to 10.")
+    if match is None:
+        value = parse_number(text, signed=True)
+        return Span(value, value)
+    low, high = (_end(match.groupdict().get(*end)) for end in (("low", "-inf"), ("high", "inf")))
+    if low > high or (low == high and math.isinf(low)):
+        raise Error(f"“{text}” ends before it begins.")
+    return Span(low, high)
+
+
+def parse_spans(states: Sequence[str], texts: Sequence[str]) -> tuple[Span | None, ...]:
+    """For a node's `spans`. Intervals must not overlap, or a value would have two states."""
+    spans = []
+    for state, text in zip(states, texts, strict=True):
+        try:
+            spans.append(parse_span(text))
+        except Error as error:
+            raise Error(f"{state}: {error}") from error
+    intervals = [(s, state) for s, state in zip(spans, states, strict=True) if s and s.low < s.high]
+    for (first, one), (second, other) in pairwise(sorted(intervals)):
+        if second.low < first.high:
+            raise Error(f"The intervals of “{one}” and “{other}” overlap.")
+    return tuple(spans) if any(spans) else ()
+
+
+def write_span(span: Span | None) -> str:
+    if span is None:
+        return ""
+    low, high = (write_number(end) if math.isfinite(end) else str(end) for end in span)
+    if low == high:
+        return low
+    if math.isinf(span.low) != math.isinf(span.high):
+        return f"below {high}" if math.isinf(span.low) else f"{low} or more"
+    return f"{low} to {high}"
+
+
+def _end(text: str) -> float:
+    if text.endswith(("inf", "∞")):
+        return -math.inf if text[0] in "-−" else math.inf
+    return parse_number(text, signed=True)

@@ -1,0 +1,80 @@
+"""Actions for the numbers behind states, arc reversal and the model check."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bayesgui.model.edits.growth import from_reversal
+from bayesgui.model.edits.reversal import reverse_arc
+from bayesgui.model.errors import Error
+from bayesgui.model.network import Arc
+from bayesgui.model.phrasing import counted
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.actions.records import Action, Entry, Feature, has_nodes
+from bayesgui.ui.panels.inspector.spans import ask_spans
+from bayesgui.ui.state import editing
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+
+def _chosen_arc(window: "Window") -> Arc | None:
+    """The selected arc or, for the keyboard, the one that joins two selected nodes."""
+    selection, network = window.session.selection, window.session.model.network
+    arcs, names = selection.arcs, selection.nodes
+    if not arcs and len(names) == 2:
+        arcs = [
+            a
+            for a in (Arc(names[0], names[1]), Arc(names[1], names[0]))
+            if a.link in network[a.child].links
+        ]
+    return arcs[0] if len(arcs) == 1 else None
+
+
+def _reverse(window: "Window") -> None:
+    session, arc = window.session, _chosen_arc(window)
+    assert arc
+
+    def done(model: Model) -> None:
+        gained = len(model.network.arcs) - len(session.model.network.arcs)
+        remark = (
+            f"To keep every belief, they now share their parents: {counted(gained, 'new arc')}."
+        )
+        label = f"Reverse arc {arc.link} → {arc.child}"
+        editing.reshape(session, label, lambda _: model, remark * (gained > 0))
+        session.selection.set([Arc(arc.child, arc.parent)])
+
+    work = partial(reverse_arc, arc=arc)
+    start = partial(editing.edit_aside, session, window.job, "Reversing the arc", work, done)
+    try:
+        growth = from_reversal(session.model.network, arc)
+    except Error as error:
+        session.warn(f"The arc was not reversed. {error}")
+    else:
+        editing.warn_of_size(session, growth, start) if growth else start()
+
+
+def _has_states(window: "Window") -> bool:
+    node = window.session.selection.node
+    return bool(node and node.states)
+
+
+def _ask_spans(window: "Window") -> None:
+    assert window.session.selection.node
+    ask_spans(window, window.session, window.session.selection.node)
+
+
+def _for_selection(window: "Window") -> Iterator[Entry]:
+    if _has_states(window):
+        yield NUMBERS
+    if (arc := _chosen_arc(window)) and not arc.lag:
+        yield REVERSE
+
+
+NUMBERS = Action("Numbers for states…", _ask_spans, enabled=_has_states)
+REVERSE = Action(
+    "Reverse arc", _reverse, enabled=_chosen_arc, tip="By Bayes' rule, so no belief changes"
+)
+CHECK = Action("Check the model", lambda w: w.session.show_panel("Check"), enabled=has_nodes)
+
+FEATURE = Feature(network=(NUMBERS, REVERSE, CHECK), context=_for_selection)

@@ -1,0 +1,111 @@
+"""The Check panel: what a careful modeller would want to know, each entry leading to its node."""
+
+from collections import Counter
+from functools import partial
+
+from bayesgui.analysis.model_check import Check, Remark, Topic, check_model
+from bayesgui.model.phrasing import counted
+from bayesgui.ui.panels.requests import OpenCell
+from bayesgui.ui.panels.view import View
+from bayesgui.ui.state import editing
+from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import ElidedLabel, boxed, button, column, label, row
+from bayesgui.ui.widgets.placeholder import Placeholder
+from bayesgui.ui.widgets.rows import Cell, Rows, RowsView
+from bayesgui.ui.widgets.veil import Veil
+
+_LOOKED_FOR = (
+    "tables that were never filled in, states that can never occur, arcs that make no difference"
+)
+
+
+class CheckPanel(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._check: Derived[Check] = Derived(session, "Checking the model", self._show)
+        self._remarks: list[Remark] = []
+        self.title, self.summary = label(look="title"), ElidedLabel(look="muted")
+        self.list = RowsView("Remarks")
+        self.list.horizontalHeader().setStretchLastSection(True)
+        self._notices = label(look="muted", wrap=True)
+        self._open = button("Edit table", self._open_table)
+        self._delete = button("Delete arc", self._delete_arc)
+        top = row(self.title, self.summary, row(self._delete, self._open), spacing=18)
+        top.setStretch(1, 1)
+        layout = column(top, self.list, self._notices)
+        layout.setContentsMargins(16, 10, 16, 8)
+        self.body = Placeholder(boxed(layout))
+        self._veil = Veil(self.body)
+        self.setLayout(column(self.body))
+        self.setFocusProxy(self.list)
+        self.list.chosen.connect(self._go_to)
+        self.list.selectionModel().currentChanged.connect(self._offer_tools)
+        self.watch(session.document.changed)
+
+    def refresh(self) -> None:
+        network = self.session.model.network
+        if not len(network):
+            self._check.forget()
+            self._veil.cover(False)
+            self.body.say(f"Once there are nodes, this lists {_LOOKED_FOR}, and lone nodes.")
+            return
+        self._check.need((network,), partial(check_model, network))
+        self._check.job.wait(editing.BRIEFLY)
+
+    def rest(self) -> None:
+        self._check.rest()
+
+    @property
+    def _current(self) -> Remark | None:
+        at = self.list.currentIndex().row()
+        return self._remarks[at] if self._check.value and 0 <= at < len(self._remarks) else None
+
+    def _show(self) -> None:
+        check, error = self._check.value, self._check.error
+        self._veil.cover(check is None and error is None)
+        if error:
+            self.body.say(str(error), ("Try again", self._retry))
+        elif check and not check.remarks:
+            found = f"Nothing to remark: no {_LOOKED_FOR}, or lone nodes."
+            self.body.say(" ".join([found, *check.notices]))
+        elif check:
+            self._list(check)
+        self._offer_tools()
+
+    def _list(self, check: Check) -> None:
+        network, at = self.session.model.network, self.list.currentIndex().row()
+        self._remarks = check.remarks
+        rows = [
+            (Cell(str(r.topic), ink="muted"), network[r.node].label, r.text) for r in check.remarks
+        ]
+        self.list.show_rows(Rows.of(("Kind", "Node", "Remark"), rows))
+        self.list.setCurrentIndex(self.list.model().index(min(max(at, 0), len(rows) - 1), 0))
+        counts = Counter(remark.topic for remark in check.remarks)
+        self.title.setText(counted(len(rows), "remark"))
+        self.summary.setText("  ·  ".join(f"{topic}: {n:,}" for topic, n in counts.items()))
+        self._notices.setText(" ".join(check.notices))
+        self._notices.setVisible(bool(check.notices))
+        self.body.show_content()
+
+    def _offer_tools(self) -> None:
+        remark = self._current
+        self._open.setEnabled(remark is not None and remark.topic != Topic.ALONE)
+        self._delete.setVisible(remark is not None and remark.arc is not None)
+
+    def _go_to(self) -> None:
+        if remark := self._current:
+            self.session.go_to(remark.node)
+            self.session.selection.set(filter(None, (remark.node, remark.arc)))
+
+    def _open_table(self) -> None:
+        if remark := self._current:
+            self.session.show_panel("Table", OpenCell(remark.node))
+
+    def _delete_arc(self) -> None:
+        if (remark := self._current) and remark.arc:
+            editing.remove_arc(self.session, remark.arc)
+
+    def _retry(self) -> None:
+        self._check.forget()
+        self.refresh()

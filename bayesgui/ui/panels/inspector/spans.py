@@ -1,0 +1,38 @@
+"""Asking for the numbers or intervals that a node's states stand for."""
+
+from PySide6.QtWidgets import QWidget
+
+from bayesgui.model.edits.nodes import set_details
+from bayesgui.model.errors import Error
+from bayesgui.model.node import Node
+from bayesgui.model.typing_spans import parse_span, parse_spans, write_span
+from bayesgui.ui.state import editing
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.dialogs import ask_values
+
+_HOW = (
+    "Give each state a number, or an interval such as “0 to 10”, “below 0” or “10 or more”. "
+    "An interval includes its lower end. Once every state has one, the card shows the mean "
+    "and the standard deviation."
+)
+
+
+def ask_spans(parent: QWidget, session: Session, node: Node) -> None:
+    texts = [*map(write_span, node.spans)] or [*map(_suggested, node.states)]
+    spans = ask_values(
+        parent,
+        f"Numbers for the states of {node.label}",
+        _HOW,
+        list(zip(node.states, texts, strict=True)),
+        lambda typed: parse_spans(node.states, typed),
+    )
+    if spans is not None:
+        label = f"Change the numbers for the states of {node.label}"
+        editing.reshape(session, label, lambda model: set_details(model, node.name, spans=spans))
+
+
+def _suggested(state: str) -> str:
+    try:
+        return write_span(parse_span(state))
+    except Error:
+        return ""

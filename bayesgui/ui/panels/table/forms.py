@@ -1,0 +1,113 @@
+"""The choice of how a node is defined: by a full table, as noisy-OR, or by a formula."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox
+
+from bayesgui.model.definition import Kind
+from bayesgui.model.edits import definitions
+from bayesgui.model.edits.definitions import Form, form_of
+from bayesgui.model.edits.growth import from_expansion
+from bayesgui.model.node import Node
+from bayesgui.model.snapshot import Model
+from bayesgui.model.typing_numbers import write_number
+from bayesgui.ui.state import editing
+from bayesgui.ui.state.drafts import Place
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import tooltip
+
+_UNCHANGED = 1e-12
+
+
+def shown_form(session: Session, node: Node, stage: int) -> Form:
+    """A formula that is still being typed counts, though the model has the old numbers."""
+    if (node.name, stage) in session.drafts.formulas:
+        return Form.FORMULA
+    return form_of(node.stages[stage].definition)
+
+
+def form_names(node: Node) -> dict[Form, str]:
+    noisy = {Form.NOISY: "Noisy-MAX" if len(node.states) > 2 else "Noisy-OR"}
+    return {
+        Form.TABLE: "Full table",
+        **(noisy if node.kind == Kind.CHANCE else {}),
+        Form.FORMULA: "Formula",
+    }
+
+
+class FormChoice(QComboBox):
+    chosen = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session, self._job = session, session.new_job()
+        self._place: Place = "", 0
+        self._names: dict[Form, str] = {}
+        self.setAccessibleName("Defined by")
+        self.setToolTip(tooltip("How this node is defined"))
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.activated.connect(lambda index: self.choose(list(self._names)[index]))
+
+    def present(self, node: Node, stage: int) -> None:
+        self._place, names = (node.name, stage), form_names(node)
+        if names != self._names:
+            self._names = names
+            self.clear()
+            self.addItems(list(names.values()))
+        self.setCurrentIndex(list(names).index(shown_form(self._session, node, stage)))
+
+    def choose(self, form: Form) -> None:
+        session, (name, stage) = self._session, self._place
+        node = session.model.network[name]
+        self.present(node, stage)  # until the change is made
+        if form == shown_form(session, node, stage):
+            return
+        convert = partial(self._convert, self._place, form)
+        expands = form != Form.NOISY == form_of(node.stages[stage].definition)
+        growth = from_expansion(session.model.network, name, stage) if expands else None
+        if growth and (growth.is_refused or form == Form.TABLE):
+            editing.warn_of_size(session, growth, convert)
+        else:
+            convert()
+
+    def _convert(self, place: Place, form: Form) -> None:
+        session, node = self._session, self._session.model.network[place[0]]
+        title = form_names(node)[form]
+        title = title[0].lower() + title[1:]
+
+        def done(result: tuple[Model, float]) -> None:
+            model, change = result
+            remarks = []
+            if unfinished := session.drafts.formulas.pop(place, ""):
+                remarks.append(f"The unfinished formula is gone: {unfinished}")
+            if change > _UNCHANGED:
+                remarks.insert(
+                    0,
+                    f"As {title}, the probabilities of {node.label} differ from its table's by up "
+                    f"to {write_number(change, digits=2)}.",
+                )
+            if model is not session.model:
+                session.edit(f"Define {node.label} by {title}", lambda _: model)
+                editing.tell_of_edit(session, *remarks)
+            elif form == Form.FORMULA:
+                session.drafts.formulas[place] = ""
+            elif remarks:
+                session.warn(remarks[0])
+            self.chosen.emit()
+
+        work = partial(_converted, place, form)
+        editing.edit_aside(session, self._job, f"Changing to {title}", work, done)
+
+
+def _converted(place: Place, form: Form, model: Model) -> tuple[Model, float]:
+    """The model, and how far its numbers moved. Most tables have to wait for their formula."""
+    name, stage = place
+    if form == Form.TABLE:
+        return definitions.to_table(model, name, stage), 0
+    if form == Form.FORMULA:
+        text = definitions.starting_formula(model.network, name, stage)
+        return definitions.set_formula(model, name, text, stage) if text else model, 0
+    noisy = definitions.to_noisy(model, name, stage)
+    before, after = (m.network[name].stages[stage].definition for m in (model, noisy))
+    return noisy, definitions.largest_change(before, after)

@@ -1,0 +1,230 @@
+"""A node's numbers as rows under labels: a full table, noisy parameters, or what those give."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.definition import Definition, Kind
+from bayesgui.model.network import Network
+from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.phrasing import listed
+from bayesgui.model.tables import Table, Utilities
+from bayesgui.model.typing_numbers import write_number
+
+PAGE = 100_000
+"""Rows of a noisy node's full table that one scroll bar covers."""
+_MOST_PARENT_COLUMNS = 4
+_BLOCK = 64
+
+
+class Layout:
+    """A row for each combination of parents, to read only. It never changes."""
+
+    NUMBER = "0.00001"
+    """As wide as a column of numbers has to be."""
+
+    def __init__(self, network: Network, name: str, stage: int) -> None:
+        self.node, self.stage = network[name], stage
+        _, links, self.definition = self.node.stages[stage]
+        self.parents = [str(link._replace(name=network[link.name].label)) for link in links]
+        self.parent_states = [network[link.name].states for link in links]
+        self.is_utility = self.node.kind == Kind.UTILITY
+        self.columns = self.node.states or ("utility",)
+        self.totals: list[str] = []
+        """The headings after the numbers."""
+        self.captions = list(self.parents)
+        """The headings before the numbers."""
+        self.size = self.combinations = math.prod(map(len, self.parent_states))
+
+    @property
+    def headings(self) -> list[str]:
+        return [*self.captions, *self.columns, *self.totals]
+
+    def numbers(self, start: int, stop: int) -> Floats:
+        return self.definition.table.reshape(self.size, -1)[start:stop]
+
+    def labels(self, row: int) -> list[str]:
+        return [s[i] for s, i in zip(self.parent_states, self.combination(row), strict=True)]
+
+    def samples(self, column: int) -> Sequence[str]:
+        """Enough of a column's texts to choose its width."""
+        if column < len(self.captions):
+            return self._label_samples(column)
+        return [self.NUMBER if column < len(self.captions) + len(self.columns) else "0.99 ≠ 1"]
+
+    def _label_samples(self, column: int) -> Sequence[str]:
+        return self.parent_states[column][:50]
+
+    def combination(self, row: int) -> list[int]:
+        """In Python's own integers, since a noisy node can have more rows than numpy's count."""
+        states = []
+        for options in reversed(self.parent_states):
+            row, state = divmod(row, len(options))
+            states.append(state)
+        return states[::-1]
+
+    def row_of(self, combination: Sequence[int]) -> int:
+        row = 0
+        for options, state in zip(self.parent_states, combination, strict=False):
+            row = row * len(options) + state
+        return row
+
+    def in_words(self, row: int, column: int) -> str:
+        value, node = self.numbers(row, row + 1)[0, column], self.node
+        if self.is_utility:
+            claim = f"{node.label} is {write_number(value, digits=6)}."
+        else:
+            chance = write_number(value, in_percent=True, digits=4)
+            claim = f"{node.label} is {node.states[column]} with probability {chance}."
+        return f"{self._condition(row)}, {claim}" if self.parents else claim
+
+    def _condition(self, row: int) -> str:
+        pairs = zip(self.parents, self.labels(row), strict=False)
+        return "If " + listed((f"{parent} is {state}" for parent, state in pairs), most=20)
+
+
+class Editable(Layout, ABC):
+    def __init__(self, network: Network, name: str, stage: int) -> None:
+        super().__init__(network, name, stage)
+        self.cases = self.definition.cases if isinstance(self.definition, Table) else None
+        self.totals = ["sum"] * (not self.is_utility) + ["cases"] * (self.cases is not None)
+
+    def with_rows(self, rows: Ints, numbers: Floats) -> Definition:
+        values = self.numbers(0, self.size).copy()
+        changed = rows[(values[rows] != numbers).any(axis=1)]
+        values[rows] = numbers
+        return self._definition(values, changed) if len(changed) else self.definition
+
+    @abstractmethod
+    def _definition(self, values: Floats, changed: Ints) -> Definition: ...
+
+
+class FullTable(Editable):
+    NUMBER = "0.0000000001"
+
+    def _definition(self, values: Floats, changed: Ints) -> Definition:
+        values = values.reshape(self.definition.shape)
+        if self.cases is None:
+            return Utilities(values) if self.is_utility else Table(values)
+        cases = self.cases.copy()
+        cases.reshape(-1)[changed] = 0  # a row that was typed over no longer rests on the data
+        return Table(values, cases=cases)
+
+
+class Causes(Editable):
+    """A row for each active state of each cause, and one for the leak."""
+
+    NUMBER = "0.000001"
+    OFF_COLUMN = 2
+    definition: NoisyMax
+
+    def __init__(self, network: Network, name: str, stage: int) -> None:
+        super().__init__(network, name, stage)
+        self.captions = ["Cause", "on", "off"]
+        self.size = len(self.definition.parameters)
+
+    def cause_at(self, row: int) -> int | None:
+        return self.definition.active[row][0] if row < self.size - 1 else None
+
+    def numbers(self, start: int, stop: int) -> Floats:
+        return self.definition.parameters[start:stop]
+
+    def labels(self, row: int) -> list[str]:
+        if row == self.size - 1:
+            return ["Leak", "", ""]
+        cause, state = self.definition.active[row]
+        states = self.parent_states[cause]
+        return [self.parents[cause], states[state], f"{states[self.definition.off[cause]]} ▾"]
+
+    def _label_samples(self, column: int) -> Sequence[str]:
+        return [self.labels(row)[column] for row in range(self.size)[-200:]]
+
+    def combination(self, row: int) -> list[int]:
+        """The one in which only this row's cause is on."""
+        on = dict(self.definition.active[row : row + 1])
+        return [on.get(cause, off) for cause, off in enumerate(self.definition.off)]
+
+    def row_of(self, combination: Sequence[int]) -> int:
+        """That of the first cause that is on, or else the leak's."""
+        on, active = set(enumerate(combination)), self.definition.active
+        return next((row for row, pair in enumerate(active) if pair in on), len(active))
+
+    def _condition(self, row: int) -> str:
+        if self.cause_at(row) is None:
+            return "If every cause is off"
+        cause, state, _ = self.labels(row)
+        return f"If {cause} is {state} and nothing else acts, not even the leak"
+
+    def _definition(self, values: Floats, changed: Ints) -> Definition:
+        return self.definition.with_parameters(values)
+
+
+class Results(Layout):
+    """The table of a formula, with the state that each row comes to."""
+
+    NUMBER = "1"
+
+    def __init__(self, network: Network, name: str, stage: int) -> None:
+        super().__init__(network, name, stage)
+        self.captions.append(f"→ {self.node.label}")
+
+    def labels(self, row: int) -> list[str]:
+        return [*super().labels(row), self.columns[self.numbers(row, row + 1).argmax()]]
+
+    def _label_samples(self, column: int) -> Sequence[str]:
+        return [*self.parent_states, self.columns][column][:50]
+
+
+class Expansion(Layout):
+    """One page of a noisy node's full table. Only the rows that are looked at are worked out."""
+
+    definition: NoisyMax
+
+    def __init__(self, network: Network, name: str, stage: int, around: int) -> None:
+        super().__init__(network, name, stage)
+        self.start = min(around, self.combinations - 1) // PAGE * PAGE
+        self.size = min(PAGE, self.combinations - self.start)
+        self._is_summed_up = len(self.parents) > _MOST_PARENT_COLUMNS
+        if self._is_summed_up:
+            self.captions = ["Causes that are on"]
+        self._block = lru_cache(8)(lambda at: self._computed(at, min(at + _BLOCK, self.size)))
+
+    def numbers(self, start: int, stop: int) -> Floats:
+        if stop - start > 1:
+            return self._computed(start, stop)
+        block: Floats = self._block(start - start % _BLOCK)
+        return block[start % _BLOCK :][:1]
+
+    def combination(self, row: int) -> list[int]:
+        return super().combination(self.start + row)
+
+    def labels(self, row: int) -> list[str]:
+        return [self._causes_on(row)] if self._is_summed_up else super().labels(row)
+
+    def _label_samples(self, column: int) -> Sequence[str]:
+        return ["n" * 21] if self._is_summed_up else super()._label_samples(column)
+
+    def _condition(self, row: int) -> str:
+        if self._is_summed_up:
+            return f"With these causes on ({self._causes_on(row)})"
+        return super()._condition(row)
+
+    def _causes_on(self, row: int) -> str:
+        on, off = [], []
+        for cause, state in enumerate(self.combination(row)):
+            name, states = self.parents[cause], self.parent_states[cause]
+            if state == self.definition.off[cause]:
+                off.append(name)
+            else:
+                on.append(name if len(states) == 2 else f"{name} = {states[state]}")
+        if len(off) < len(on) and all(len(states) == 2 for states in self.parent_states):
+            return f"all but {', '.join(off)}" if off else "all"
+        return ", ".join(on) or "none"
+
+    def _computed(self, start: int, stop: int) -> Floats:
+        states = np.array([self.combination(row) for row in range(start, stop)], int)
+        return self.definition.rows(list(states.T)).reshape(stop - start, -1)
