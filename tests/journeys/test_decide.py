@@ -5,9 +5,12 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 
 from bayesgui.model.building import chance, decision, utility
+from bayesgui.model.edits.definitions import to_noisy
 from bayesgui.model.network import Network
+from bayesgui.model.snapshot import Model
 from bayesgui.model.templates import markov_chain
 from bayesgui.ui.panels.decide import policy
+from bayesgui.ui.panels.sensitivity import thresholds
 from bayesgui.ui.widgets.veil import Veil
 from tests.networks import YES_NO, binary
 
@@ -68,12 +71,10 @@ def test_the_airport_decision_is_built_by_mouse(user):
     assert texts(outcomes.bars) == [("−60", "99.0%"), ("−460", "1.0%")]
     assert texts(user.panel("Decide", "Find out").bars) == [("Jam", "worth 30 before Early")]
 
-    thresholds = user.panel("Sensitivity", "Thresholds")
-    assert ["P(Jam = yes)", "0.1", "above 0.166667", "yes"] in lines(thresholds.table)
-    user.click_row(
-        thresholds.table, [row[0] for row in lines(thresholds.table)].index("P(Jam = yes)")
-    )
-    assert [line.name for line in thresholds.close_up.plot.chart.series] == ["no", "yes"]
+    flips = user.panel("Sensitivity", "Thresholds")
+    assert ["P(Jam = yes)", "0.1", "above 0.166667", "yes"] in lines(flips.table)
+    user.click_row(flips.table, [row[0] for row in lines(flips.table)].index("P(Jam = yes)"))
+    assert [line.name for line in flips.close_up.plot.chart.series] == ["no", "yes"]
     for value, best in [("0.166", 1), ("0.167", 0)]:
         retype(user, "This number", value)
         assert user.face("Early").starred == {best}
@@ -102,9 +103,9 @@ def test_a_sequence_has_a_policy_for_each_decision(user):
     user.observe("Drill", "yes")
     assert page.body.text == "Every decision is made."
     assert lines(user.panel("Decide", "Outcomes").table)[0][:2] == ["As it stands", "20"]
-    thresholds = user.panel("Sensitivity", "Thresholds")
-    user.press("Retract Drill", thresholds)
-    assert "thresholds, nearest first" in thresholds.summary.text()
+    flips = user.panel("Sensitivity", "Thresholds")
+    user.press("Retract Drill", flips)
+    assert "thresholds, nearest first" in flips.summary.text()
 
 
 def test_ties_are_marked_and_a_weight_breaks_them(user):
@@ -189,6 +190,35 @@ def test_a_bar_opens_its_cell_and_its_curve_and_keeps_its_place(user):
     user.press("Open in its table")
     user.press("Back to Sensitivity")
     assert page.isVisible()
+
+
+def test_a_noisy_cause_is_reached_and_changed_by_keyboard(user):
+    effect = binary("Effect", [[0.68, 0.6], [0.2, 0]], ["A", "B"])
+    user.open(to_noisy(Model(Network([binary("A", 0.5), binary("B", 0.5), effect])), "Effect"))
+    page = user.panel("Sensitivity", "Tornado")
+    page.bars.setFocus()
+    labels = [bar.label for bar in page.bars.bars]
+    user.keys(*["Down"] * labels.index("P(Effect = yes | only B = yes)"), "Tab", "Ctrl+A")
+    user.type("1\n")
+    assert user.reads("Effect", "yes") == "65.0%"
+    user.keys("Tab", "Space")
+    user.type("0\n")
+    assert user.reads("Effect", "yes") == "30.0%"
+
+
+def test_a_cancelled_search_can_be_tried_again(user, monkeypatch):
+    user.open("airport")
+    page = user.panel("Sensitivity", "Thresholds")
+    go_on, search = threading.Event(), thresholds.flips
+    monkeypatch.setattr(thresholds, "flips", lambda *a, **k: go_on.wait(30) and search(*a, **k))
+    with monkeypatch.context() as hurried:
+        hurried.setattr(user, "settle", lambda: None)
+        user.observe("Traffic", "jam")
+        page.result.job.stop()
+    go_on.set()
+    assert page.body.text == "Finding the thresholds was cancelled."
+    user.press("Try again", page)
+    assert "“3 h early”" in page.note.text()
 
 
 def test_old_results_are_veiled_while_new_ones_are_computed(user, monkeypatch):

@@ -128,7 +128,7 @@ class Plan:
             if mask.ndim == 2:
                 mask = mask.reshape(len(mask), *[1] * len(situation), -1)
             best = choices[decision] if choices else np.where(mask, values[0], -np.inf).argmax(-1)
-            utilities[decision] = [np.take_along_axis(values, best[None, ..., None], -1)[..., 0]]
+            utilities[decision] = [_chosen(values, best)]
             taken[decision], options[decision] = best, (values[0], TIE * values[1], mass)
         return Pass(values[0], TIE * values[1], mass, taken, options)
 
@@ -213,3 +213,11 @@ class Plan:
     def _sliced(self, variants: Floats, scope: Scope) -> Floats:
         certain: Mapping[Variable, int] = self.setting.certain  # type: ignore[assignment]
         return variants[(slice(None), *(certain.get(v, slice(None)) for v in scope))]
+
+
+def _chosen(values: Floats, options: Ints) -> Floats:
+    """Along the last axis. `take_along_axis` is slow with as many axes as a policy has."""
+    chosen = values[..., 0]
+    for option in range(1, values.shape[-1]):
+        chosen = np.where(options == option, values[..., option], chosen)
+    return chosen

@@ -1,6 +1,6 @@
 """The result over the whole range of one number."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,6 +16,9 @@ from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, part, silent
 
 POINTS = 201
+FEWEST_POINTS = 21
+CELLS = 2 * 10**7
+"""For one line of expected utilities. A large diagram gets fewer points, to stay near this."""
 
 
 class Curve(NamedTuple):
@@ -44,8 +47,9 @@ def curve(
     *,
     decision: str | None = None,
     through: Sequence[float] = (),
+    options: Collection[str] | None = None,
 ) -> Curve:
-    """`through` adds values, such as thresholds.
+    """`through` adds values, such as thresholds. `options` limits those that get a line.
 
     Without a `decision`, the options are those of the next one, and `kept` holds every policy.
     """
@@ -53,33 +57,37 @@ def curve(
     sheet = sheet_of(sheets, entry)
     cell = sheet.cell(entry)
     value = float(sheet.table.flat[cell])
-    values = _range(sheet, [value, *through])
-    about = sheet.label(cell), describe(network, target), value, values
+    about = sheet.label(cell), describe(network, target), value
     solving, sweeping = part(progress, 0, 2), part(progress, 1, 2)
     if target is None:
         solution = decide(unfolded, evidence, solving)
-        return Curve(*about, *_utilities(solution, decision, sheet, cell, values, sweeping))
+        points = int(np.clip(CELLS // max(1, solution.plan.cells), FEWEST_POINTS, POINTS))
+        values = _range(sheet, [value, *through], points)
+        lines = _utilities(solution, decision, options, sheet, cell, values, sweeping)
+        return Curve(*about, values, *lines)
+    values = _range(sheet, [value, *through], POINTS)
     plain, findings = as_plain(unfolded, evidence, solving)
     sweeps = belief_sweeps(plain, [] if sheet.is_utility else [sheet], findings, target, sweeping)
     results = np.full(len(values), sweeps.result)
     if sweeps.sheets:
         results = sweeps.at(values, np.full(len(values), cell))
         results[[0, -1]] = np.where(sweeps.below[:, cell] > 0, results[[0, -1]], np.nan)
-    return Curve(*about, results, {})
+    return Curve(*about, values, results, {})
 
 
-def _range(sheet: Sheet, wanted: list[float]) -> Floats:
+def _range(sheet: Sheet, wanted: list[float], points: int) -> Floats:
     low, high = 0.0, 1.0
     if sheet.is_utility:
         low, high = min(*wanted, sheet.table.min()), max(*wanted, sheet.table.max())
         margin = max(high - low, sheet.span) / 4
         low, high = low - margin, high + margin
-    return np.unique(np.clip([*np.linspace(low, high, POINTS), *wanted], low, high))
+    return np.unique(np.clip([*np.linspace(low, high, points), *wanted], low, high))
 
 
 def _utilities(
     solution: Solution,
     decision: str | None,
+    options: Collection[str] | None,
     sheet: Sheet,
     cell: int,
     values: Floats,
@@ -98,7 +106,10 @@ def _utilities(
     if decision is None and not setting.open:
         return line({}, progress), {}, None
     name = setting.open_decision(decision)
-    states, on_offer = setting.network[name].states, np.flatnonzero(setting.open[name])
+    states = setting.network[name].states
+    on_offer = [
+        i for i in np.flatnonzero(setting.open[name]) if options is None or states[i] in options
+    ]
     held = {each: solution.kept(each) for each in ([decision] if decision else setting.open)}
     masks = [{}, held, *({name: np.eye(len(states))[i]} for i in on_offer)]
     best, kept, *lines = (line(mask, part(progress, i, len(masks))) for i, mask in enumerate(masks))

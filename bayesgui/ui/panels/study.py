@@ -85,9 +85,10 @@ class Study(View, Generic[T]):
         except Error as error:
             return self._step_aside(str(error), *self._offers(error))
         self.page.show_content()
-        self._asking = True
+        self._asking, running = True, self.result.job.request
         self.result.need((network, evidence, *inputs), work)
-        self.result.job.wait(BRIEFLY)
+        if self.result.job.request is not running:
+            self.result.job.wait(BRIEFLY)
         self._asking = False
         return self._show()
 

@@ -1,7 +1,6 @@
 """What can happen after each option: the distribution of the total utility."""
 
 from functools import partial
-from itertools import cycle
 from typing import NamedTuple
 
 from PySide6.QtWidgets import QHeaderView, QStackedWidget
@@ -39,7 +38,7 @@ class OutcomesPage(Study[list[Risk]]):
     def __init__(self, session: Session, subject: Subject) -> None:
         super().__init__(session, subject, "Listing the outcomes")
         self.decisions = self.decision_picker()
-        self.kind = choice("Chart", "Chance of each total", "Cumulative, for all options")
+        self.kind = choice("Chart", "Chance of each total", "Cumulative, side by side")
         self.table = RowsView("Options")
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.bars = Bars("Outcomes")
@@ -62,7 +61,9 @@ class OutcomesPage(Study[list[Risk]]):
         return (decision,), partial(_risks, setting, decision)
 
     def present(self, result: list[Risk]) -> None:
-        self.summary.setText("The total utility after committing to each option.")
+        after = " after committing to each option" * (len(result) > 1)
+        some = f" The {len(SERIES)} best have a curve." * (len(result) > len(SERIES))
+        self.summary.setText(f"The total utility{after}.{some}")
         rows = [
             [name, *(number(v, 4) for v in (o.mean, o.deviation, o.totals[0], o.totals[-1]))]
             for name, o, _, _ in result
@@ -75,9 +76,12 @@ class OutcomesPage(Study[list[Risk]]):
         )
         self.table.setCurrentIndex(self.table.model().index(index, 0))
         self._show_bars()
+        drawn = result
+        if len(result) > len(SERIES):
+            drawn = sorted(result, key=lambda risk: -risk.outcomes.mean)
         lines = [
             Series(risk.steps[0], 100 * risk.steps[1], role, risk.name, dashed=bool(i % 2))
-            for i, (risk, role) in enumerate(zip(result, cycle(SERIES)))
+            for i, (risk, role) in enumerate(zip(drawn, SERIES, strict=False))
         ]
         self.plot.show_chart(Chart(lines, "Total utility", "% at or below", y_range=(0, 100)))
 

@@ -41,7 +41,7 @@ class PolicyPage(Study[Policies]):
     def __init__(self, session: Session, subject: Subject) -> None:
         super().__init__(session, subject, "Finding the best policy")
         self.decisions = RowsView("Decisions")
-        self.decisions.setFixedWidth(290)
+        self.decisions.setFixedWidth(250)
         self.decisions.horizontalHeader().setStretchLastSection(True)
         self.table = RowsView("Policy")
         self.options = Bars("Options", label_share=0.3)
@@ -74,7 +74,7 @@ class PolicyPage(Study[Policies]):
             return
         lines = [[each.policy.decision.label, each.gist] for each in advice.values()]
         self.decisions.show_rows(Rows.of(["Decision", "Best"], lines))
-        self.decisions.setColumnWidth(0, min(130, self.decisions.columnWidth(0)))
+        self.decisions.setColumnWidth(0, min(110, self.decisions.columnWidth(0)))
         self.decisions.setColumnWidth(1, 60)
         self.decisions.setVisible(len(lines) > 1)
         self._show_table(result)

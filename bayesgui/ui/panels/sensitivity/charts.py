@@ -1,41 +1,44 @@
 """Which lines of a curve to draw, and what to call them."""
 
+from functools import partial
+
 import numpy as np
 
 from bayesgui.analysis.sensitivity.curves import Curve
 from bayesgui.analysis.sensitivity.flips import Flip
+from bayesgui.analysis.working.page import number
 from bayesgui.model.arrays import Floats
 from bayesgui.ui.widgets.plot import Chart, Mark, Series
 
-_X_LABEL = "If this number were"
-
 
 def belief_chart(curve: Curve) -> Chart:
-    line = Series(curve.values, 100 * curve.results)
-    return Chart([line], _X_LABEL, "Belief, %", [Mark(curve.value, "now")])
+    return _chart(curve, [Series(curve.values, 100 * curve.results)], "Belief, %")
 
 
-def utility_chart(curve: Curve, *marks: Mark) -> Chart:
-    lines = [Series(curve.values, curve.results)]
-    if curve.kept is not None and _differ(curve.kept, curve.results):
+def utility_chart(curve: Curve, flip: Flip | None = None) -> Chart:
+    """At a flip two options cross, unless they are compared in one situation only."""
+    line = partial(Series, curve.values)
+    if flip and not flip.situation:
         lines = [
-            Series(curve.values, curve.results, "decision", "deciding anew", dashed=True),
-            Series(curve.values, curve.kept, "bar", "same policy"),
+            line(curve.options[flip.before], "bar", flip.before),
+            line(curve.options[flip.after], "decision", flip.after, dashed=True),
         ]
-    return Chart(lines, _X_LABEL, curve.title, [Mark(curve.value, "now"), *marks])
+    elif curve.kept is not None and _differ(curve.kept, curve.results):
+        lines = [
+            line(curve.kept, "bar", "same policy"),
+            line(curve.results, "decision", "deciding anew", dashed=True),
+        ]
+    else:
+        lines = [line(curve.results)]
+    return _chart(curve, lines, curve.title, flip)
 
 
-def flip_chart(curve: Curve, flip: Flip) -> Chart:
-    """The two options cross at the threshold, unless they are compared in one situation only."""
-    mark = Mark(flip.threshold, role="danger")
-    if flip.situation:
-        return utility_chart(curve, mark)
-    before, after = curve.options[flip.before], curve.options[flip.after]
-    lines = [
-        Series(curve.values, before, "bar", flip.before),
-        Series(curve.values, after, "decision", flip.after, dashed=True),
-    ]
-    return Chart(lines, _X_LABEL, curve.title, [Mark(curve.value, "now"), mark])
+def _chart(curve: Curve, lines: list[Series], result: str, flip: Flip | None = None) -> Chart:
+    marks, marked = [Mark(curve.value)], f"now {number(curve.value, 4)}"
+    if flip:
+        marks.append(Mark(flip.threshold, role="danger"))
+        marked += f", threshold {number(flip.threshold, 4)}"
+    return Chart(lines, f"This number ({marked})", result, marks)
 
 
 def _differ(a: Floats, b: Floats) -> bool:

@@ -14,7 +14,7 @@ from bayesgui.model.definition import Kind
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.progress import Progress
-from bayesgui.ui.panels.sensitivity.charts import flip_chart
+from bayesgui.ui.panels.sensitivity.charts import utility_chart
 from bayesgui.ui.panels.sensitivity.close_up import CloseUp, Opened
 from bayesgui.ui.panels.study import Question, Study
 from bayesgui.ui.panels.subject import Subject
@@ -135,9 +135,14 @@ def _in_words(network: Network, flip: Flip) -> str:
 
 
 def _chart(found: Thresholds, flip: Flip, progress: Progress) -> Chart:
-    network, findings = found.setting.network, found.setting.findings
-    through = [flip.threshold]
     line = curve(
-        network, flip.entry, None, findings, progress, decision=found.decision, through=through
+        found.setting.network,
+        flip.entry,
+        None,
+        found.setting.findings,
+        progress,
+        decision=found.decision,
+        through=[flip.threshold],
+        options=() if flip.situation else (flip.before, flip.after),
     )
-    return flip_chart(line, flip)
+    return utility_chart(line, flip)

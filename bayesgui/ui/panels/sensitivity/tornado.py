@@ -142,7 +142,7 @@ def _rank(
 
 def _chart(ranking: Ranking, entry: Entry, progress: Progress) -> Chart:
     setting, target = ranking.setting, ranking.target
-    found = curve(setting.network, entry, target, setting.findings, progress)
+    found = curve(setting.network, entry, target, setting.findings, progress, options=())
     return belief_chart(found) if target else utility_chart(found)
 
 
