@@ -55,17 +55,19 @@ def by_elimination(answer: Answer, progress: Progress) -> list[Block]:
     for at, step in enumerate(steps, 1):
         writer.name_result(step, at)
     text = "Each hidden variable in turn is summed out of the product of the factors that hold it."
+    if not steps:
+        text = "No hidden variable bears on this question, so there is nothing to sum out."
     if any(not isinstance(v, str) for factor in factors for v in factor.variables):
         text += " A factor g is 1 where the question’s logic is obeyed, or takes in a noisy cause."
     last = ["α " * problem.is_conditional, series([*map(writer.names.__getitem__, left)], " ")]
-    ending = writer.table(final, "Product")
+    ending = writer.table(final, "Product") if problem.is_conditional else []
     if problem.is_conditional and not problem.given_nodes:
         alpha: list[Line] = [Ratio("1", log_number(final.log_scale)), log_number(-final.log_scale)]
         ending += [Paragraph("The constant α is one over their sum."), Equation("α", alpha)]
     return [
         Paragraph(text),
         *_folded(shown, len(steps)),
-        Heading("Multiply what is left"),
+        Heading("Multiply what is left" if steps else "Multiply the factors"),
         Equation(notation.brief_question(problem), [last]),
         *ending,
         *notation.result(answer),

@@ -41,6 +41,8 @@ MAX_SUMS = 64
 NUMBERS_SHOWN = 1200
 TERMS_UNFOLDED = 16
 MOST_FACTORS = 40
+MOST_COLUMNS = 3
+"""Of states. More would push the numbers out of sight."""
 
 
 def by_enumeration(answer: Answer, progress: Progress) -> list[Block]:
@@ -185,16 +187,17 @@ def _listing(
         by_size = shown[np.argsort(-terms.logs[shown], kind="stable")]
         shown, rest = by_size[:most], log_number(np.logaddexp.reduce(terms.logs[by_size[most:]]))
         notes.append(f"These are the {most} largest. The other terms add up to {rest}.")
-    rows = [
-        [
-            *(node.states[terms.states[node.name][member]] for node in summed),
-            _product(problem, terms, member),
-            log_number(terms.logs[member]),
-        ]
-        for member in shown
-    ]
-    grid = Grid([*map(variable, summed), "Factors", "Product"], rows, [len(summed) + 1])
-    return [*([grid] if rows else []), *map(Paragraph, notes)]
+    is_wide = len(summed) > MOST_COLUMNS
+    rows: list[list[Line]] = []
+    for member in shown:
+        states = [Run(n.states[terms.states[n.name][member]], n.name, tip=n.label) for n in summed]
+        world = [joined(", ", states)] if is_wide else states
+        rows.append([*world, _product(problem, terms, member), log_number(terms.logs[member])])
+    nodes = [*map(variable, summed)]
+    header: list[Line] = [*(["World"] if is_wide else nodes), "Factors", "Product"]
+    key = [Paragraph(["A world gives the states of ", joined(", ", nodes), "."])] * is_wide
+    table: list[Block] = [*key, Grid(header, rows, [len(header) - 1])] if rows else []
+    return [*table, *map(Paragraph, notes)]
 
 
 def _product(problem: Problem, terms: Terms, member: int) -> Line:

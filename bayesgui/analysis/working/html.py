@@ -1,7 +1,7 @@
 """A page as HTML, in the subset that both a browser and Qt's rich text show well.
 
-Colours are left to a style sheet, through the classes `equation`, `side`, `grid`, `marked`
-and `fold`.
+Colours are left to a style sheet, through the classes `equation`, `side`, `grid`, `marked`,
+`unbroken` and `fold`.
 """
 
 from collections.abc import Container, Sequence
@@ -27,6 +27,7 @@ from bayesgui.analysis.working.page import (
 from bayesgui.analysis.working.text import plain
 
 _SHORT = 12
+_FEW_COLUMNS = 5
 _GLUE = str.maketrans({" ": "&#160;", "|": "|&#8288;", "-": "-&#8288;"})
 _UNBROKEN = 'style="white-space: nowrap"'
 
@@ -106,13 +107,20 @@ class _Writer:
         )
 
     def grid(self, grid: Grid) -> str:
+        # In a wide table Qt would rather break every word than scroll.
+        is_crowded = len(grid.header) > _FEW_COLUMNS
+
+        def cell(line: Line, tag: str, at: int, marked: bool) -> str:
+            text = f"<b>{self.line(line)}</b>" if marked else self.line(line)
+            is_number = at in grid.numeric and tag == "td"
+            is_unbroken = (is_crowded or is_number) and len(plain(line)) <= self.width // 2
+            classes = " ".join(["marked"] * marked + ["unbroken"] * is_unbroken)
+            look = f' class="{classes}"' if classes else ""
+            side = "right" if at in grid.numeric else "left"
+            return f'<{tag} align="{side}"{look}>{text}</{tag}>'
+
         def row(cells: Sequence[Line], tag: str, marked: bool = False) -> str:
-            style = ' class="marked" style="font-weight: bold"' if marked else ""
-            return "".join(
-                f'<{tag} align="{"right" if at in grid.numeric else "left"}"{style}>'
-                f"{self.line(cell)}</{tag}>"
-                for at, cell in enumerate(cells)
-            )
+            return "".join(cell(line, tag, at, marked) for at, line in enumerate(cells))
 
         body = (row(cells, "td", at in grid.marked) for at, cells in enumerate(grid.rows))
         rows = "".join(f"<tr>{cells}</tr>" for cells in (row(grid.header, "th"), *body))
@@ -137,7 +145,7 @@ class _Writer:
             # A line breaks between factors, not inside one.
             text = text.translate(_GLUE)
         # Qt reads a tooltip as HTML once more.
-        tip = escape(f"<nobr>{escape(run.tip)}</nobr>")
+        tip = escape(f"<p {_UNBROKEN}>{escape(run.tip)}</p>")
         title = f' title="{tip}"' if run.tip else ""
         return f'<a href="node:{quote(run.node, safe="")}"{title}>{text}</a>'
 

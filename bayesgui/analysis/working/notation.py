@@ -23,7 +23,7 @@ from bayesgui.model.findings import Do, Finding, Likelihood
 from bayesgui.model.node import Node
 
 MOST_LISTED = 12
-MOST_ROWS = 128
+MOST_CELLS = 400
 LONGEST_EVIDENCE = 30
 LONGEST_EVENT = 70
 
@@ -139,12 +139,12 @@ def result(answer: Answer) -> list[Block]:
     pairs: Iterable[tuple[tuple[str, ...], float]] = zip(
         itertools.product(*(node.states for node in nodes)), answer.log_table.flat, strict=True
     )
-    rows: list[list[Line]] = [[*s, strong(log)] for s, log in itertools.islice(pairs, MOST_ROWS)]
-    blocks: list[Block] = [
-        Grid([*map(variable, nodes), brief_question(problem)], rows, [len(nodes)])
-    ]
-    if answer.table.size > MOST_ROWS:
-        blocks.append(Paragraph(f"These are the first {MOST_ROWS} of {answer.table.size:,} rows."))
+    most = max(1, MOST_CELLS // (len(nodes) + 1))
+    rows: list[list[Line]] = [[*s, strong(log)] for s, log in itertools.islice(pairs, most)]
+    heading = brief_question(problem) if len(nodes) == 1 else "Probability"
+    blocks: list[Block] = [Grid([*map(variable, nodes), heading], rows, [len(nodes)])]
+    if answer.table.size > most:
+        blocks.append(Paragraph(f"These are the first {most} of {answer.table.size:,} rows."))
     return blocks
 
 

@@ -95,6 +95,7 @@ class WorkingView(QTextBrowser):
             ".equation { margin: 2px 0 2px 14px }"
             ".grid { border-collapse: collapse; margin: 2px 0 6px 14px }"
             f".grid td, .grid th {{ border-bottom: 1px solid {line}; padding: 2px 8px }}"
+            ".unbroken { white-space: nowrap }"
             f".marked {{ background: {soft} }}"
         )
         self._set_for = self._line_length

@@ -123,7 +123,8 @@ class JointPage(Page):
         if table is not self._shown:
             self._shown, self._blocks = table, {0: first}
             self._show_rows(table)
-            limits = f" The first {MOST_ROWS:,} are listed." * (table.row_count > MOST_ROWS)
+            limits = " It is too long to export." * (table.row_count > MAX_EXPORT_ROWS)
+            limits += f" The first {MOST_ROWS:,} rows are listed." * (table.row_count > MOST_ROWS)
             self.size_note.setText(table.comparison + limits)
             self._export.setToolTip(tooltip(f"As CSV or TSV, for up to {MAX_EXPORT_ROWS:,} rows"))
         self._sums.need((table,), table.sums)
@@ -142,6 +143,7 @@ class JointPage(Page):
         marks = ["Fits what is given"] * table.has_given + ["Fits the question"] * bool(
             problem.events
         )
+        is_mixed = table.has_given and not self.narrow.isChecked()
         is_wide = len(nodes) > NUMBERS_LAST_UP_TO
 
         def arranged(states: list[T], rest: list[T]) -> list[T]:
@@ -154,7 +156,7 @@ class JointPage(Page):
                 self._fetch_soon.start()
                 return [WAITING] * (len(nodes) + len(numbers) + len(marks))
             given, asked = rows.matches_evidence[at], rows.matches_question[at]
-            fill = "accent_soft" if asked else "evidence_soft" if given and table.has_given else ""
+            fill = "accent_soft" if asked else "evidence_soft" if given and is_mixed else ""
             fits = [given] * table.has_given + [asked] * bool(problem.events)
             rest = [rows.probability_text(at), *[f"{rows.likelihood[at]:g}"] * table.is_weighted]
             states = [node.states[rows.states[node.name][at]] for node in nodes]
