@@ -57,8 +57,11 @@ def by_elimination(answer: Answer, progress: Progress) -> list[Block]:
     text = "Each hidden variable in turn is summed out of the product of the factors that hold it."
     if not steps:
         text = "No hidden variable bears on this question, so there is nothing to sum out."
-    if any(not isinstance(v, str) for factor in factors for v in factor.variables):
-        text += " A factor g is 1 where the question’s logic is obeyed, or takes in a noisy cause."
+    kinds = {type(variable) for factor in factors for variable in factor.variables}
+    if Auxiliary in kinds:
+        text += " A factor g is 1 where its variables obey the question’s logic, and 0 elsewhere."
+    if Partial in kinds:
+        text += " A noisy node takes in its causes one at a time, each through a factor g."
     last = ["α " * problem.is_conditional, series([*map(writer.names.__getitem__, left)], " ")]
     ending = writer.table(final, "Product") if problem.is_conditional else []
     if problem.is_conditional and not problem.given_nodes:

@@ -1,6 +1,7 @@
 """A page as LaTeX, to paste into a document that loads amsmath."""
 
 import re
+from collections.abc import Sequence
 
 from bayesgui.analysis.working.page import (
     SUPERSCRIPTS,
@@ -36,6 +37,12 @@ _MATHS = {
     "¬": r"\neg",
     "∧": r"\land",
     "∨": r"\lor",
+    "∩": r"\cap",
+    "∪": r"\cup",
+    "⊕": r"\oplus",
+    "∈": r"\in",
+    "∣": r"\mid",
+    "÷": r"\div",
     "→": r"\to",
     "←": r"\gets",
     "…": r"\ldots",
@@ -66,7 +73,8 @@ _TEXT = {
 _POWER = "[⁻⁰¹²³⁴⁵⁶⁷⁸⁹]+"
 _DIGITS = {raised: level for level, raised in SUPERSCRIPTS.items()}
 _WORDS = re.compile(rf"({_POWER}|[{''.join(_MATHS)}()=+,/])")
-_LINE_LENGTH = 70
+_LINE_LENGTH = 66
+_SHORT = 12
 
 
 def to_latex(page: Page) -> str:
@@ -81,8 +89,7 @@ def _block(block: Block) -> str:
         case Paragraph(line):
             return _prose(line)
         case Equation(left, steps):
-            lines = " \\\\\n".join(f"  &= {_broken(step)}" for step in steps)
-            return f"\\begin{{align*}}\n{_maths(left)}\n{lines}\n\\end{{align*}}"
+            return _equation(left, steps)
         case Grid(header, rows, numeric, marked):
             columns = "".join("r" if at in numeric else "l" for at in range(len(header)))
             head = " & ".join(map(_prose, header))
@@ -90,7 +97,8 @@ def _block(block: Block) -> str:
                 " & ".join(_bold(_prose(cell), at in marked) for cell in row) + " \\\\\n"
                 for at, row in enumerate(rows)
             )
-            return f"\\begin{{tabular}}{{{columns}}}\n{head} \\\\ \\hline\n{body}\\end{{tabular}}"
+            table = f"\\begin{{tabular}}{{{columns}}}\n{head} \\\\ \\hline\n{body}\\end{{tabular}}"
+            return f"\\begin{{center}}\n{table}\n\\end{{center}}"
         case Fold(title, blocks):
             return "\n\n".join([_bold(_escaped(title), True), *map(_block, blocks)])
 
@@ -107,16 +115,30 @@ def _prose(line: Line) -> str:
     return "".join(parts)
 
 
-def _broken(line: Line) -> str:
-    """LaTeX does not wrap an equation, so a long one is broken between its pieces."""
-    parts, length = [], 0
+def _equation(left: Line, steps: Sequence[Line]) -> str:
+    """A left side that leaves too little room gets a line of its own."""
+    indent, opening, sign = len(plain(left)), _maths(left), "&="
+    longest = max((len(plain(step)) for step in steps), default=0)
+    if indent > _SHORT and indent + longest > _LINE_LENGTH:
+        indent, opening, sign = 4, f"& {_broken(left, _LINE_LENGTH)} \\\\", r"&\quad ="
+    lines = " \\\\\n".join(f"  {sign} {_broken(step, _LINE_LENGTH - indent)}" for step in steps)
+    return f"\\begin{{align*}}\n{opening}\n{lines}\n\\end{{align*}}"
+
+
+def _broken(line: Line, room: int) -> str:
+    """LaTeX does not wrap an equation, so a long one is broken between its factors and terms."""
+    chunks: list[list[Line]] = [[]]
     for piece in pieces(line):
-        text = plain(piece)
-        if length > _LINE_LENGTH and text in (" ", " + ", " − ", " × "):
+        if plain(piece) in (" ", " + ", " − ", " × "):
+            chunks.append([])
+        chunks[-1].append(piece)
+    parts, length = [], 0
+    for chunk in chunks:
+        if length and length + len(plain(chunk)) > room:
             parts.append(" \\\\\n  &\\qquad ")
             length = 0
-        parts.append(_maths(piece))
-        length += len(text)
+        parts.append(_maths(chunk))
+        length += len(plain(chunk))
     return "".join(parts)
 
 

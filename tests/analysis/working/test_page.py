@@ -13,9 +13,11 @@ from bayesgui.analysis.working.page import (
     Ratio,
     Run,
     Sub,
+    joined,
     number,
 )
 from bayesgui.analysis.working.text import to_text
+from bayesgui.model.expressions.tokens import _SPELLINGS
 
 AWKWARD = r"<b>R&D_1 \input{x} 5% *a* [b](c) $"
 SUM = Equation("P(a)", [["Σ", Sub("B"), " ", Run("P(a | B)", "A b")], Ratio("0.1", "0.2 + 0.3")])
@@ -55,6 +57,16 @@ def test_a_fold_opens_by_its_key_and_is_always_copied():
     assert "inside" not in to_html(page, opened=())
     assert 'href="fold:0"' in to_html(page, opened=())
     assert all("inside" in text for text in (to_html(page, {"0"}), to_html(page), to_text(page)))
+
+
+def test_latex_spells_out_every_sign_that_a_question_can_hold():
+    signs = "".join(_SPELLINGS)
+    assert to_latex(Page(signs, [Equation(signs, [signs])])).isascii()
+
+
+def test_latex_breaks_a_long_product_between_its_factors():
+    factors = joined(" ", [f"P(Node{i} | Node{i - 1})" for i in range(1, 10)])
+    assert to_latex(Page("", [Equation("p", [factors])])).count(r"&\qquad") == 2
 
 
 def test_a_small_number_is_a_power_of_ten_in_latex_too():
