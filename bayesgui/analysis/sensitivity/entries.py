@@ -18,8 +18,8 @@ from bayesgui.model.node import Node
 from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.phrasing import fresh_name
 
-BRIEF = 24
-"""Past this many characters, a symbol gives the parents' states without their names."""
+BRIEF = 10
+"""If the parents' names add up to more characters, a symbol gives only their states."""
 
 
 class Entry(NamedTuple):
@@ -49,7 +49,7 @@ def describe_entry(network: Network, entry: Entry) -> str:
 def entry_symbol(network: Network, entry: Entry) -> str:
     """Short enough for a list, as in “P(Wet = yes | Rain = no)”."""
     node, row = network[entry.node], _given(network, entry)
-    if len(row) > BRIEF and len(entry.row) > 1:
+    if len(entry.row) > 1 and sum(len(network[name].label) for name in node.parents) > BRIEF:
         row = _given(network, entry, "{state}")
     if entry.state is None:
         return f"{node.label}({row})" if row else node.label
