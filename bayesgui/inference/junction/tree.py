@@ -5,6 +5,7 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import cast
 
 import numpy as np
 
@@ -38,9 +39,8 @@ class JunctionTree:
         self._numbers = {v: i for i, v in enumerate(sorted(named, key=named.__getitem__))}
         self._sizes = sizes = sorted(named.values())
         self._scopes = [[self._numbers[v] for v in f.variables if named[v] > 1] for f in factors]
-        order = elimination_order(
-            self._scopes, dict(enumerate(sizes)), (), progress, budget
-        ).variables
+        found = elimination_order(self._scopes, dict(enumerate(sizes)), (), progress, budget)
+        order = cast(list[int], found.variables)
         planner = Planner(sizes, budget // 8, progress)
         root = planner.plan(
             [frozenset(scope) for scope in self._scopes], order, [self._numbers[v] for v in wanted]
