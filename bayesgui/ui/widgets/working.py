@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from urllib.parse import unquote
 
-from PySide6.QtCore import QMimeData, QTimer, QUrl, Signal
+from PySide6.QtCore import QEvent, QMimeData, QTimer, QUrl, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QApplication, QPushButton, QTextBrowser
 
@@ -56,6 +56,9 @@ class WorkingView(QTextBrowser):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._resized.start()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.pointed.emit("")
 
     def createMimeDataFromSelection(self) -> QMimeData:
         """Without the invisible signs that keep a factor on one line."""
