@@ -1,9 +1,10 @@
 """Sequences of observations from a file: columns of a table, FASTA records, or plain symbols."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from bayesgui.model.observations import unknown_symbol
 from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.progress import Progress, silent
 
-FASTA_SUFFIXES = (".fa", ".fasta", ".fna", ".faa")
+FASTA_SUFFIXES = (".fa", ".fasta", ".fna", ".faa", ".fas")
 ID_COLUMN = "Sequence"
 MOST_SYMBOLS = 1000
 
@@ -110,20 +111,27 @@ def table_sequences(
     return [{n: track[rows] for n, track in tracks.items()} for rows in _groups(ids)], notices
 
 
-def read_symbols(path: Path, progress: Progress = silent) -> dict[str, list[str]]:
-    """States that a node could take from a file, by column. FASTA has one entry, named ""."""
+class Contents(NamedTuple):
+    symbols: dict[str, list[str]]
+    """States that a node could take from the file, by column. FASTA has one entry, named ""."""
+    data: Data | None = None
+    """None for FASTA."""
+    opening: Sequence[str] = ()
+    """The first lines of FASTA."""
+
+
+def read_contents(path: Path, progress: Progress = silent) -> Contents:
+    """What a file holds, without regard to any network."""
     text = _text(path)
     if text is not None and _is_fasta(path, text):
-        return {"": fasta_alphabet(text)}
-    found = {}
-    for column in _table(path, text, DEFAULTS, progress):
+        return Contents({"": fasta_alphabet(text)}, opening=text[:20_000].splitlines()[:200])
+    found, data = {}, _table(path, text, DEFAULTS, progress)
+    for column in data:
         whole = column.role == Role.NUMBER and (column.values == column.values.round()).all()
         if (column.role == Role.CATEGORY or whole) and len(column.labels) <= MOST_SYMBOLS:
             order = sorted(zip(np.nan_to_num(column.values), column.labels, strict=True))
             found[column.name] = [label for _, label in order]
-    if not found:
-        raise FileError(path, f"No column holds symbols: up to {MOST_SYMBOLS:,} labels that recur.")
-    return found
+    return Contents(found, data)
 
 
 def _text(path: Path) -> str | None:
@@ -154,10 +162,13 @@ def _is_one_run(text: str, network: Network) -> bool:
     return len(lines) == 1 or spelt or (len(cells) > len(network) + 1 and set(cells) <= states)
 
 
-def _sensors(network: Network, name: str | None) -> list[Node]:
-    if name:
-        return [network[name]]
+def sensors_of(network: Network) -> list[Node]:
+    """The nodes that no other depends on, which are those that a sequence usually shows."""
     return [node for node in network if set(network.children[node.name]) <= {node.name}]
+
+
+def _sensors(network: Network, name: str | None) -> list[Node]:
+    return [network[name]] if name else sensors_of(network)
 
 
 def _shown_node(source: str, network: Network, name: str | None) -> Node:

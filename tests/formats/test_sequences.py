@@ -2,7 +2,7 @@ import math
 
 import pytest
 
-from bayesgui.formats.sequences import read_sequences, read_symbols
+from bayesgui.formats.sequences import read_contents, read_sequences
 from bayesgui.formats.symbols import parse_sequence
 from bayesgui.model.building import chance
 from bayesgui.model.edits.observations import adopt_symbols
@@ -105,7 +105,9 @@ def test_numbers_go_to_intervals(read):
 def test_fasta_gives_a_new_model_its_states(read, tmp_path):
     text = ">one\nACg\ntN\n\n>two, short\r\nTA\n"
     (tmp_path / "dna.txt").write_text(text)
-    model = adopt_symbols(hidden_markov_model(), "Sensor", read_symbols(tmp_path / "dna.txt")[""])
+    model = adopt_symbols(
+        hidden_markov_model(), "Sensor", read_contents(tmp_path / "dna.txt").symbols[""]
+    )
     assert read(text, model.network, "dna.txt") == [
         {"Sensor": [0, 1, 2, 3, -1]},
         {"Sensor": [3, 0]},
@@ -118,6 +120,6 @@ def test_fasta_gives_a_new_model_its_states(read, tmp_path):
 def test_a_column_gives_a_new_chain_its_states(read, tmp_path):
     text = "date,sky\n" + "".join(f"day {i},{['sun', 'fog'][i % 2]}\n" for i in range(30))
     (tmp_path / "sky.csv").write_text(text)
-    assert read_symbols(tmp_path / "sky.csv") == {"sky": ["fog", "sun"]}
+    assert read_contents(tmp_path / "sky.csv").symbols == {"sky": ["fog", "sun"]}
     model = adopt_symbols(markov_chain(), "State", ["fog", "sun"], "sky")
     assert read(text, model.network) == [{"sky": [1, 0] * 15}]

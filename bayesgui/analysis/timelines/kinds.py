@@ -12,6 +12,12 @@ def is_chain(node: Node) -> bool:
     return set(node.parents) == {node.name}
 
 
+def main_node(network: Network) -> Node:
+    """The node of most interest: the first with time arcs, and one with children if possible."""
+    timed = [node for node in network if node.starts]
+    return next((n for n in timed if set(network.children[n.name]) - {n.name}), timed[0])
+
+
 def longest_lag(network: Network) -> int:
     return max((arc.lag for arc in network.arcs), default=0)
 

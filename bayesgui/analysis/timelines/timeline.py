@@ -1,5 +1,6 @@
 """Beliefs at every step of a temporal network, each kind computed on first use."""
 
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import TypeVar
@@ -63,12 +64,15 @@ class Timeline:
     """Each result raises `ImpossibleSequence` if the observations have probability 0.
 
     `progress` is called by whichever result is being computed, and may be replaced between them.
+    Threads can share a timeline: each has its own `progress`.
     """
 
     def __init__(
         self, network: Network, observations: Observations, progress: Progress = silent
     ) -> None:
-        self.network, self.observations, self.progress = network, observations, progress
+        self.network, self.observations = network, observations
+        self._first_progress, self._thread = progress, threading.local()
+        self._solving = threading.Lock()
         self.steps = observations.steps
         self._parts = [Process(nodes) for nodes in separate_parts(network)]
         self._places = {
@@ -78,6 +82,14 @@ class Timeline:
         }
         hidden = [node for node in network if network.children[node.name]]
         check_memory(16 * self.steps * sum(len(node.states) for node in hidden), MEMORY_BUDGET)
+
+    @property
+    def progress(self) -> Progress:
+        return getattr(self._thread, "progress", self._first_progress)
+
+    @progress.setter
+    def progress(self, progress: Progress) -> None:
+        self._thread.progress = progress
 
     @property
     def log_likelihood(self) -> float:
@@ -163,7 +175,8 @@ class Timeline:
         results, failures = [], []
         for index in range(len(self._parts)):
             try:
-                results.append(work(index, part(progress, index, len(self._parts))))
+                with self._solving:  # a solver has one scratch space
+                    results.append(work(index, part(progress, index, len(self._parts))))
             except ImpossibleSequence as failure:
                 failures.append(failure)
         if failures:

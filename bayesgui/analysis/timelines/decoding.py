@@ -1,0 +1,74 @@
+"""Everything that is plotted for one node, and the simulated run to compare it with."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from bayesgui.analysis.timelines.overview import Overview
+from bayesgui.analysis.timelines.timeline import Timeline
+from bayesgui.formats.sequences import sensors_of
+from bayesgui.inference.temporal.simulation import simulate
+from bayesgui.model.arrays import Ints
+from bayesgui.model.errors import TooLarge
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node
+from bayesgui.model.observations import GAP, Observations
+from bayesgui.model.progress import Progress, part, silent
+
+
+@dataclass(frozen=True, eq=False)
+class Simulation:
+    """One run of a network, and the part of it that an observer would see."""
+
+    network: Network
+    truth: Mapping[str, Ints]
+    seen: Observations
+
+    @classmethod
+    def of(
+        cls, network: Network, steps: int, seed: int, progress: Progress = silent
+    ) -> "Simulation":
+        truth = simulate(network, steps, seed, progress)
+        shown = sensors_of(network) or network
+        return cls(network, truth, Observations({n.name: truth[n.name] for n in shown}, steps))
+
+    def hidden_truth(self, node: Node, observations: Observations) -> Ints | None:
+        """The node's true states, as long as all that is observed comes from this run."""
+        hidden = node.name in self.truth and node.name not in self.seen.tracks
+        if not hidden or self.network[node.name].states != node.states or not observations.tracks:
+            return None
+        for name, track in observations.tracks.items():
+            true = self.truth.get(name, track[:0])[: len(track)]
+            if len(true) < len(track) or np.any((track != true) & (track != GAP)):
+                return None
+        return self.truth[node.name][: observations.steps]
+
+
+@dataclass(frozen=True, eq=False)
+class Decoded:
+    node: Node
+    log_likelihood: float
+    filtered: Overview
+    smoothed: Overview
+    path: Ints | TooLarge
+    truth: Ints | None
+    agreement: float | None
+    """The share of steps at which the path is the true one."""
+
+
+def decode(
+    result: Timeline, name: str, simulation: Simulation | None, progress: Progress = silent
+) -> Decoded:
+    node = result.network[name]
+    result.progress = part(progress, 0, 4)
+    beliefs = result.filtered[name], result.smoothed[name]
+    filtered, smoothed = (Overview(b, part(progress, 1 + i, 4)) for i, b in enumerate(beliefs))
+    result.progress = part(progress, 3, 4)
+    try:
+        path = result.path[name]
+    except TooLarge as error:  # the beliefs are still worth showing
+        return Decoded(node, result.log_likelihood, filtered, smoothed, error, None, None)
+    truth = simulation.hidden_truth(node, result.observations) if simulation else None
+    agreement = None if truth is None else result.agreement({name: truth})[name]
+    return Decoded(node, result.log_likelihood, filtered, smoothed, path, truth, agreement)

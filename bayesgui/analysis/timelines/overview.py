@@ -1,0 +1,75 @@
+"""Long series at the resolution of a screen, at a cost that does not grow with their length."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.observations import GAP
+from bayesgui.model.progress import Progress, silent
+
+FAN = 8
+"""Blocks of one level that make a block of the next."""
+SAMPLES = 48
+_CHUNK = FAN**5
+_GOLDEN = (math.sqrt(5) - 1) / 2
+
+
+class Bins(NamedTuple):
+    """Bin i holds the steps from `edges[i]` up to `edges[i + 1]`. The others are bins x states."""
+
+    edges: Ints
+    mean: Floats
+    low: Floats
+    high: Floats
+
+
+def bin_edges(steps: range, most: int, total: int, unit: int = 1) -> Ints:
+    """About `most` bins that cover the steps. They lie on a fixed grid, so a pan keeps them."""
+    size = unit * math.ceil(len(steps) / most / unit)
+    return np.arange(steps.start // size * size, steps.stop + size, size).clip(max=total)
+
+
+class Overview:
+    """Steps x states, with the sums and the extremes of ever larger blocks of steps."""
+
+    def __init__(self, values: Floats, progress: Progress = silent) -> None:
+        self.values = values
+        self._levels = [(values, values, values)]
+        while len(self._levels[-1][0]) > 64:
+            sums, low, high = self._levels[-1]
+            parts = (np.add, sums), (np.minimum, low), (np.maximum, high)
+            sums, low, high = (_blocks(how, below, progress) for how, below in parts)
+            self._levels.append((sums, low, high))
+
+    def bins(self, steps: range, most: int) -> Bins:
+        level = min(int(math.log(max(1, len(steps) / most), FAN)), len(self._levels) - 1)
+        unit = FAN**level
+        edges = bin_edges(steps, most, len(self.values), unit)
+        first, end = edges[0] // unit, -(-edges[-1] // unit)
+        sums, low, high = (blocks[first:end] for blocks in self._levels[level])
+        at = edges[:-1] // unit - first
+        mean = np.add.reduceat(sums, at) / np.diff(edges)[:, None]
+        return Bins(edges, mean, np.minimum.reduceat(low, at), np.maximum.reduceat(high, at))
+
+
+def mixtures(track: Ints, edges: Ints) -> Ints:
+    """Bins x `SAMPLES` states in order, each about as often as the track has it in that bin."""
+    sizes = np.diff(edges)[:, None]
+    # Even spacing would see just one phase of a periodic track.
+    uneven = np.arange(SAMPLES) * _GOLDEN % 1 * (sizes > SAMPLES)
+    at = edges[:-1, None] + ((np.arange(SAMPLES) + uneven) * sizes / SAMPLES).astype(np.intp)
+    states = np.full(at.shape, GAP)
+    states[at < len(track)] = track[at[at < len(track)]]
+    return np.sort(states, axis=1)
+
+
+def _blocks(how: np.ufunc, values: Floats, progress: Progress) -> Floats:
+    """In single precision, which is finer than any screen."""
+    pieces = []
+    for first in range(0, len(values), _CHUNK):
+        progress(first / len(values))
+        chunk = values[first : first + _CHUNK]
+        pieces.append(how.reduceat(chunk, np.arange(0, len(chunk), FAN)).astype(np.float32))
+    return np.concatenate(pieces)

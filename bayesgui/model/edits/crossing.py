@@ -1,0 +1,50 @@
+"""What is known must go on counting when a network gains its first time arc, or loses its last."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from bayesgui.model.findings import Is
+from bayesgui.model.observations import GAP, Observations
+from bayesgui.model.phrasing import listed
+from bayesgui.model.snapshot import Model
+
+
+def carried_across(model: Model) -> Model:
+    """After such an edit: evidence becomes the observations at the first step, or the reverse.
+
+    Whatever has no counterpart stays where it is, and counts again on the way back.
+    """
+    network, observations = model.network, model.observations
+    if network.is_temporal:
+        found = model.evidence.items()
+        first = {n: network[n].index(f.state) for n, f in found if type(f) is Is}
+        evidence = {name: finding for name, finding in found if name not in first}
+    else:
+        seen = observations.at(0)
+        first = dict.fromkeys(seen, GAP)
+        evidence = {**model.evidence, **{n: Is(network[n].states[s]) for n, s in seen.items()}}
+    if not first:
+        return model
+    tracks = dict(observations.tracks)
+    for name, state in first.items():
+        tracks[name] = np.append(state, tracks[name][1:]) if name in tracks else np.array([state])
+    return replace(model, evidence=evidence, observations=Observations(tracks, observations.steps))
+
+
+def left_behind(model: Model) -> str:
+    """A notice of what the model holds but does not count, or an empty text."""
+    network = model.network
+    idle = model.evidence if network.is_temporal else model.observations.tracks
+    if not idle:
+        return ""
+    names = listed((network[name].label for name in idle), most=4)
+    if network.is_temporal:
+        return (
+            f"A timeline takes plain observations only, so the finding on {names} does not count "
+            "while there are time arcs."
+        )
+    return (
+        "Without time arcs there is just one step, and what was observed at it is the evidence. "
+        f"The later observations of {names} count again when there is a time arc."
+    )

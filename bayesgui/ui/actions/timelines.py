@@ -1,0 +1,192 @@
+"""Actions for time arcs and sequences."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import count
+from typing import TYPE_CHECKING
+
+from bayesgui.model import templates
+from bayesgui.model.definition import Kind
+from bayesgui.model.edits import arcs, nodes
+from bayesgui.model.errors import Error
+from bayesgui.model.network import Arc
+from bayesgui.model.node import Link
+from bayesgui.model.phrasing import counted
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.actions.records import Action, Entry, Feature, Menu
+from bayesgui.ui.panels.requests import OnPage
+from bayesgui.ui.panels.timeline.commands import Command
+from bayesgui.ui.state import editing
+from bayesgui.ui.widgets.dialogs import ask_values
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+USUAL_LAGS = 3
+
+
+def _is_temporal(window: "Window") -> bool:
+    return window.session.model.network.is_temporal
+
+
+def _new(make: Callable[[], Model], window: "Window") -> None:
+    before = window.session.model
+    window.files.new(make())
+    if window.session.model is not before:
+        window.show_panel("Timeline", OnPage("Sequence"))
+        window.canvas.fit()
+
+
+def _ask_count(window: "Window", title: str, explanation: str, field: str, now: int) -> int | None:
+    def read(texts: list[str]) -> int:
+        digits = texts[0].replace(",", "").strip()
+        if not digits.isdecimal() or len(digits) > 9 or not int(digits):
+            raise Error("Give a whole number, 1 or more.")
+        return int(digits)
+
+    return ask_values(window, title, explanation, [(field, str(now))], read)
+
+
+def _pairs(window: "Window") -> list[tuple[str, str]]:
+    """Those of the selected arcs; else each node into the last one, or a single one into itself."""
+    selection = window.session.selection
+    if not selection.nodes:
+        return list(dict.fromkeys((arc.parent, arc.child) for arc in selection.arcs))
+    *parents, child = selection.nodes
+    return [(parent, child) for parent in parents or [child]]
+
+
+def _add_time_arcs(window: "Window") -> None:
+    """Each with the shortest lag that its pair does not have yet."""
+    network, new = window.session.model.network, []
+    for parent, child in _pairs(window):
+        lag = next(n for n in count(1) if Link(parent, n) not in network[child].links)
+        new.append(Arc(parent, child, lag))
+    editing.add_arcs(window.session, new)
+
+
+def _time_arc_wording(window: "Window") -> str:
+    selection = window.session.selection
+    if selection.nodes:
+        others = len(selection.nodes) > 1
+        return "Add time arcs into the last selected node" if others else "Add time arc to itself"
+    return "Add another lag" if selection.arcs else "Add time arc"
+
+
+def _set_lag(arc: Arc, lag: int, window: "Window") -> None:
+    session, retimed = window.session, arc._replace(lag=lag)
+
+    def edit(model: Model) -> Model:
+        if retimed.link in model.network[arc.child].links or not lag:
+            arcs.check_arc(model.network, retimed)
+        return arcs.set_lag(model, arc, lag, session.prior)
+
+    if lag != arc.lag and session.edit(f"Set the lag of {arc.parent} → {arc.child} to {lag}", edit):
+        session.selection.set([retimed])
+
+
+def _ask_lag(arc: Arc, window: "Window") -> None:
+    question = f"How many steps back does {arc.child} look at {arc.parent}?"
+    if lag := _ask_count(window, "Lag", question, "Steps", max(arc.lag, USUAL_LAGS + 1)):
+        _set_lag(arc, lag, window)
+
+
+def _lag_entry(arc: Arc, lag: int) -> Action:
+    return Action(
+        f"{counted(lag, 'step')} back" if lag else "Same step",
+        partial(_set_lag, arc, lag),
+        enabled=lambda _: lag or arc.parent != arc.child,
+        checked=lambda _: lag == arc.lag,
+    )
+
+
+def _lag_entries(window: "Window") -> Iterator[Entry]:
+    """Of the selected arc or, for the keyboard's sake, of each arc into the selected node."""
+    selection = window.session.selection
+    if len(selection.arcs) == 1:
+        yield from _lags_of(selection.arcs[0])
+    elif (node := selection.node) and node.links:
+        for link in node.links:
+            title = f"From {link}".replace("&", "&&")
+            yield Menu(title, _lags_of(Arc(link.name, node.name, link.lag)))
+    else:
+        yield Action("Select an arc, or its child, first", lambda _: None, enabled=lambda _: False)
+
+
+def _lags_of(arc: Arc) -> tuple[Entry, ...]:
+    lags = sorted({*range(USUAL_LAGS + 1), arc.lag})
+    return *(_lag_entry(arc, lag) for lag in lags), Action("Other…", partial(_ask_lag, arc))
+
+
+def _can_be_constant(window: "Window") -> bool:
+    node = window.session.selection.node
+    return bool(node and node.kind == Kind.CHANCE and (node.constant or _is_temporal(window)))
+
+
+def _toggle_constant(window: "Window") -> None:
+    if node := window.session.selection.node:
+        window.session.edit(
+            f"Let {node.label} vary" if node.constant else f"Make {node.label} constant",
+            lambda model: nodes.set_details(model, node.name, constant=not node.constant),
+        )
+
+
+def _unroll(window: "Window") -> None:
+    explanation = (
+        "This opens an ordinary network with a copy of each node for each step. What was "
+        "observed at those steps is its evidence."
+    )
+    now = min(window.session.model.observations.steps, 50)
+    if steps := _ask_count(window, "Unroll", explanation, "Steps", now):
+        editing.unroll(window.session, steps)
+
+
+def _command(text: str, command: Command, *keys: str, always: bool = False) -> Action:
+    page = OnPage("Fit" if command == Command.FIT else "Sequence", command)
+    return Action(
+        text, lambda w: w.show_panel("Timeline", page), keys, None if always else _is_temporal
+    )
+
+
+def _step(text: str, by: int, key: str) -> Action:
+    return Action(
+        text, lambda w: w.session.live.set_step(w.session.live.step + by), (key,), _is_temporal
+    )
+
+
+def _context(window: "Window") -> Iterator[Entry]:
+    selection = window.session.selection
+    if len(selection.arcs) == 1:
+        yield LAG
+    if _pairs(window) and not window.session.model.network.is_decision:
+        yield TIME_ARC
+    if _can_be_constant(window):
+        yield CONSTANT
+
+
+TIME_ARC = Action("Add time arc", _add_time_arcs, ("Ctrl+T",), _pairs, wording=_time_arc_wording)
+LAG = Menu("Lag", _lag_entries)
+CONSTANT = Action(
+    "Constant over time",
+    _toggle_constant,
+    enabled=_can_be_constant,
+    checked=lambda w: (node := w.session.selection.node) and node.constant,
+)
+FEATURE = Feature(
+    new=(
+        Action("Markov chain", partial(_new, templates.markov_chain)),
+        Action("Hidden Markov model", partial(_new, templates.hidden_markov_model)),
+    ),
+    network=(TIME_ARC, LAG, CONSTANT, Action("Unroll…", _unroll, enabled=_is_temporal)),
+    evidence=(
+        _step("Previous step", -1, "Ctrl+,"),
+        _step("Next step", 1, "Ctrl+."),
+        _command("Play or pause the timeline", Command.PLAY),
+    ),
+    data=(
+        _command("Import sequence…", Command.IMPORT, always=True),
+        _command("Simulate a sequence", Command.SIMULATE),
+        _command("Fit to sequences", Command.FIT),
+    ),
+    context=_context,
+)

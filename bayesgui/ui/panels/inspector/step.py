@@ -1,0 +1,145 @@
+"""A node of a temporal network at the cursor's step, and in the long run."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+
+from bayesgui.analysis.timelines.kinds import main_node
+from bayesgui.model.arrays import Floats
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node
+from bayesgui.model.phrasing import percents
+from bayesgui.model.progress import Progress
+from bayesgui.ui.panels.view import View
+from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import ElidedLabel, boxed, column, heading, label, named, tooltip
+
+if TYPE_CHECKING:
+    from bayesgui.analysis.timelines.chains import LongRun
+    from bayesgui.analysis.timelines.timeline import Timeline
+
+MOST_ROWS = 8
+_MEANINGS = {
+    "Filtered": "Given the observations up to this step",
+    "Smoothed": "Given all observations, later ones too",
+}
+
+
+class _Shares(QWidget):
+    """A row for each of the likeliest states, and a column for each distribution."""
+
+    def __init__(self, name: str, *titles: str) -> None:
+        super().__init__()
+        grid = QGridLayout(named(self, name))
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setVerticalSpacing(4)
+        grid.setColumnStretch(0, 1)
+        self.heading = ElidedLabel(look="heading")
+        grid.addWidget(self.heading, 0, 0)
+        self.rows: list[list[QLabel]] = [[ElidedLabel()] for _ in range(MOST_ROWS)]
+        for place, title in enumerate(titles, 1):
+            cells = [heading(title), *(label(look="title") for _ in self.rows)]
+            cells[0].setToolTip(tooltip(_MEANINGS.get(title, "")))
+            for line, cell in enumerate(cells):
+                cell.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+                grid.addWidget(cell, line, place)
+            for cells_of_row, cell in zip(self.rows, cells[1:], strict=True):
+                cells_of_row.append(cell)
+        for line, cells in enumerate(self.rows, 1):
+            grid.addWidget(cells[0], line, 0)
+
+    def show_beliefs(self, title: str, node: Node, beliefs: Sequence[Floats | None]) -> None:
+        self.heading.setText(title.upper())
+        count = len(node.states)
+        weights = sum((belief for belief in beliefs if belief is not None), np.zeros(count))
+        shown = sorted(np.argsort(-weights, kind="stable")[:MOST_ROWS])
+        texts = [node.states, *(["–"] * count if b is None else percents(b) for b in beliefs)]
+        for line, cells in enumerate(self.rows):
+            for cell, of_states in zip(cells, texts, strict=True):
+                cell.setText(of_states[shown[line]] if line < count else "")
+                cell.setVisible(line < count)
+
+
+class StepSection(View):
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._filtered: Derived[Floats] = Derived(session, "Filtering", self._show)
+        self._long_run: Derived[LongRun] = Derived(session, "Finding the long run", self._show)
+        self._node: Node | None = None
+        self._inputs: tuple[object, ...] = ()
+        self._body: QWidget | None = None
+        self.setLayout(column())
+        self.watch(session.live.changed, session.selection.changed)
+
+    def refresh(self) -> None:
+        model, timeline = self.session.model, self.session.live.reading.timeline
+        network = model.network
+        if not network.is_temporal or network.is_decision:
+            self._node = None
+            self._filtered.forget()
+            self._long_run.forget()
+            if self._body:
+                self._body.hide()
+            return
+        self._node = node = self.session.selection.node or main_node(network)
+        inputs = network, model.observations, node.name
+        if inputs != self._inputs:
+            self._inputs = inputs
+            self._filtered.forget()
+        if timeline:
+            self._filtered.need(inputs, partial(_filtered, timeline, node.name))
+        self._long_run.need((network, node.name), partial(_long_run, network, node.name))
+        self._show()
+
+    def rest(self) -> None:
+        self._filtered.rest()
+        self._long_run.rest()
+
+    def _build(self) -> QWidget:
+        """On first use, since most networks have no time arcs."""
+        self.now = _Shares("At this step", *_MEANINGS)
+        self.ahead = _Shares("In the long run", "")
+        self._remark = label(look="muted", wrap=True)
+        body = boxed(column(self.now, self.ahead, self._remark, spacing=4))
+        self.layout().addWidget(body)  # type: ignore[union-attr]
+        return body
+
+    def _show(self) -> None:
+        node, live = self._node, self.session.live
+        if node is None:
+            return
+        self._body = self._body or self._build()
+        self._body.show()
+        filtered, ahead = self._filtered.value, self._long_run.value
+        beliefs: list[Floats | None] = [None, None]
+        if live.reading.timeline:
+            beliefs = [
+                None if filtered is None else filtered[live.step],
+                live.reading.beliefs[node.name],
+            ]
+        whose = "" if self.session.selection.node else f"{node.label} "
+        self.now.show_beliefs(f"{whose}at step {live.step + 1:,}", node, beliefs)
+        self.ahead.show_beliefs("In the long run", node, [ahead.shares if ahead else None])
+        remarks = [str(self._long_run.error or "")]
+        if ahead and ahead.periodic:
+            remarks.append("These are shares of time: the chain can cycle without settling.")
+        if len(node.states) > MOST_ROWS:
+            remarks.append(f"The {MOST_ROWS} likeliest of {len(node.states):,} states.")
+        self._remark.setText(" ".join(remarks).strip())
+        self._remark.setVisible(any(remarks))
+
+
+def _filtered(timeline: "Timeline", name: str, progress: Progress) -> Floats:
+    timeline.progress = progress
+    return timeline.filtered[name]
+
+
+def _long_run(network: Network, name: str, progress: Progress) -> "LongRun":
+    from bayesgui.analysis.timelines.chains import chain_of
+
+    return chain_of(network, name, progress).long_run

@@ -1,0 +1,72 @@
+"""A state at each step, as a row of cells or, from further away, as a strip."""
+
+import numpy as np
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from bayesgui.analysis.timelines.overview import bin_edges, mixtures
+from bayesgui.model.arrays import Ints
+from bayesgui.model.node import Node
+from bayesgui.model.observations import GAP
+from bayesgui.ui.canvas.geometry import metrics
+from bayesgui.ui.panels.timeline.figure import Lanes
+from bayesgui.ui.panels.timeline.inks import CENTRE, NORMAL, paint_pixels, state_fill, write
+from bayesgui.ui.widgets.theme import colour
+
+LEAST_CELL = 11
+_LEAST_NAMED_RUN = 24
+
+
+def paint_band(
+    painter: QPainter, lanes: Lanes, lane: QRectF, node: Node, track: Ints, role: str
+) -> None:
+    paint = _paint_cells if lanes.step_width >= LEAST_CELL else _paint_strip
+    paint(painter, lanes, lane.adjusted(0, 2, 0, -2), node, track, role)
+
+
+def _paint_cells(
+    painter: QPainter, lanes: Lanes, lane: QRectF, node: Node, track: Ints, role: str
+) -> None:
+    empty = QPen(colour("border"), 1, Qt.PenStyle.DotLine)
+    for step in lanes.span.steps:
+        state = int(track[step]) if step < len(track) else GAP
+        cell = lanes.stretch(step, step + 1, lane).adjusted(1, 0, -1, 0)
+        radius = min(5, cell.width() / 4)
+        if state == GAP:
+            painter.setPen(empty)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(cell.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius)
+            continue
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(state_fill(state, len(node.states), role))
+        painter.drawRoundedRect(cell, radius, radius)
+        _name(painter, cell, node.states[state])
+
+
+def _paint_strip(
+    painter: QPainter, lanes: Lanes, lane: QRectF, node: Node, track: Ints, role: str
+) -> None:
+    """Each column is shared out among the states of its steps."""
+    edges = bin_edges(lanes.span.steps, int(lane.width()), lanes.span.total)
+    states = mixtures(track, edges)
+    used, indices = np.unique(states.T[::-1], return_inverse=True)
+    count = len(node.states)
+    palette = [colour("track") if s == GAP else state_fill(s, count, role) for s in used.tolist()]
+    place = lanes.stretch(edges[0], edges[-1], lane)
+    paint_pixels(painter, place, indices.reshape(states.T.shape), palette)
+    pure = np.where(states[:, 0] == states[:, -1], states[:, 0], GAP)
+    changes = np.flatnonzero(np.diff(pure, prepend=GAP - 1, append=GAP - 1))
+    for run in np.flatnonzero(np.diff(edges[changes]) * lanes.step_width > _LEAST_NAMED_RUN):
+        if (state := pure[changes[run]]) != GAP:
+            place = lanes.stretch(edges[changes[run]], edges[changes[run + 1]], lane)
+            place, name = place.intersected(lane), node.states[state]
+            if metrics(NORMAL).horizontalAdvance(name) < place.width() - 3:
+                write(painter, place, name, "text", CENTRE, NORMAL)
+
+
+def _name(painter: QPainter, cell: QRectF, name: str) -> None:
+    """As many letters as fit, since an ellipsis would take the room of two."""
+    advance, name = metrics(NORMAL).horizontalAdvance, name[: 1 + int(cell.width() / 4)]
+    while len(name) > 1 and advance(name) > cell.width() - 3:
+        name = name[:-1]
+    write(painter, cell.adjusted(-4, 0, 4, 0), name, "text", CENTRE, NORMAL)

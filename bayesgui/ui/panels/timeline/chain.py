@@ -1,0 +1,142 @@
+"""The Chain page: what a Markov chain does when nothing is observed."""
+
+from functools import partial
+
+from bayesgui.analysis.timelines.chain_summary import ChainSummary, summarise
+from bayesgui.analysis.timelines.kinds import main_node
+from bayesgui.model.progress import Progress
+from bayesgui.ui.panels.timeline import chain_rows
+from bayesgui.ui.panels.timeline.counter import Counter
+from bayesgui.ui.panels.timeline.desk import Desk, DeskPage
+from bayesgui.ui.panels.timeline.diagram import MOST_STATES, StateDiagram
+from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.state.jobs import Stopped
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import STRETCH, ElidedLabel, boxed, column, label, row
+from bayesgui.ui.widgets.picker import Picker
+from bayesgui.ui.widgets.pills import Pills
+from bayesgui.ui.widgets.placeholder import Placeholder
+from bayesgui.ui.widgets.rows import Rows, RowsView
+from bayesgui.ui.widgets.veil import Veil
+
+TABS = DISTRIBUTION, CLASSES, ABSORPTION, TRANSITIONS = (
+    "After n steps",
+    "Classes",
+    "Absorption",
+    "Transitions",
+)
+BRIEFLY = 0.02
+
+
+class ChainPage(DeskPage):
+    PURPOSE = "This page shows where a Markov chain goes, where it settles and how long it takes."
+
+    def __init__(self, session: Session, desk: Desk) -> None:
+        super().__init__(session, desk)
+        self._summary: Derived[ChainSummary] = Derived(session, "Analysing the chain", self._ask)
+        self._rows: Derived[Rows] = Derived(session, "Analysing the chain", self._show)
+        self._node = Picker("Chain", 10)
+        self.sentence = ElidedLabel(look="muted")
+        self.diagram, self.table = StateDiagram(), RowsView("Chain results")
+        self._drawing = Placeholder(self.diagram)
+        self.tabs = Pills("Results")
+        self.tabs.offer({title: title for title in TABS})
+        self._steps = Counter("Number of steps", 5, 1_000_000_000, least=0, digits=6)
+        self._start, self._target = Picker("Start", 14), Picker("State to reach", 14)
+        after = label("After", "muted"), self._steps, label("steps from", "muted"), self._start
+        reach = label("Expected steps to reach", "muted"), self._target
+        self._tools = {
+            DISTRIBUTION: boxed(row(*after, STRETCH)),
+            ABSORPTION: boxed(row(*reach, STRETCH)),
+        }
+        results = row(
+            self._drawing, column(row(self.tabs, STRETCH), *self._tools.values(), self.table)
+        )
+        results.setStretch(0, 4)
+        results.setStretch(1, 5)
+        self._body = Placeholder(boxed(results))
+        self._veils = Veil(self.diagram), Veil(self.table)
+        top = row(self._node, self.sentence, spacing=12)
+        top.setStretch(1, 1)
+        layout = column(top, self._body, spacing=2)
+        layout.setStretch(1, 1)
+        self.lay_out(layout)
+        self._node.picked.connect(desk.turn_to)
+        self.table.selectionModel().currentRowChanged.connect(self._point_out)
+        self.watch(self.tabs.picked, self._steps.chosen)
+        self.watch(self._start.picked, self._target.picked)
+
+    def refresh(self) -> None:
+        if not self.applies():
+            return
+        network, node = self.session.model.network, self.desk.node
+        name = node.name if node.starts else main_node(network).name
+        self._node.offer({n.name: n.label for n in network if n.starts}, name)
+        for title, tools in self._tools.items():
+            tools.setVisible(title == self.tabs.value)
+        self._summary.need((network, name), partial(summarise, network, name))
+        self._summary.job.wait(BRIEFLY)
+        self._ask()
+
+    def rest(self) -> None:
+        self._summary.rest()
+        self._rows.rest()
+
+    def _ask(self) -> None:
+        if summary := self._summary.value:
+            states = {state: state for state in summary.chain.states}
+            self._start.offer({"": "the first step", **states})
+            self._target.offer(states)
+            question = (
+                self.tabs.value,
+                self._steps.value(),
+                self._start.value,
+                self._target.value or "",
+            )
+            self._rows.need((summary, *question), partial(_answer, summary, *question))
+            self._rows.job.wait(BRIEFLY)
+        else:
+            self._rows.forget()
+        self._show()
+
+    def _show(self) -> None:
+        summary, rows = self._summary.value, self._rows.value
+        self.sentence.setText(summary.sentence if summary else "")
+        if error := self._summary.error or self._rows.error:
+            self._body.say(str(error), *[("Try again", self._retry)] * isinstance(error, Stopped))
+            return
+        self._body.show_content()
+        for veil, result in zip(self._veils, (summary, rows), strict=True):
+            veil.cover(result is None)
+        if summary and len(summary.chain.states) > MOST_STATES:
+            count = len(summary.chain.states)
+            self._drawing.say(
+                f"A diagram shows up to {MOST_STATES} states, and this has {count:,}."
+            )
+        elif summary:
+            self._drawing.show_content()
+            self.diagram.show_chain(summary.chain.states, summary.chain.matrix)
+        if rows:
+            self.table.show_rows(rows)
+            self._point_out()
+
+    def _point_out(self) -> None:
+        summary, at = self._summary.value, self.table.currentIndex().row()
+        same = summary and self.table.rows.size == len(summary.chain.states)
+        self.diagram.choose(at if same and at >= 0 else None)
+
+    def _retry(self) -> None:
+        self._summary.forget()
+        self.refresh()
+
+
+def _answer(
+    summary: ChainSummary, tab: str, steps: int, start: str | None, target: str, progress: Progress
+) -> Rows:
+    chain = summary.chain
+    chain.progress = progress
+    if tab == DISTRIBUTION:
+        return chain_rows.distribution_rows(summary, steps, chain.after(steps, start or None))
+    if tab == ABSORPTION:
+        return chain_rows.absorption_rows(summary, target, chain.steps_to(target))
+    return chain_rows.class_rows(summary) if tab == CLASSES else chain_rows.transition_rows(summary)

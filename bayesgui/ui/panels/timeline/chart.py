@@ -1,0 +1,181 @@
+"""The chart on screen: zooming, panning, the cursor and values on hover."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt, Signal
+from PySide6.QtGui import (
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QPixmap,
+    QResizeEvent,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QScrollBar, QWidget
+
+from bayesgui.model.observations import Observations
+from bayesgui.ui.canvas.geometry import font, metrics
+from bayesgui.ui.panels.timeline.figure import GUTTER, LANE, LEGEND, MARGIN, RULER, Figure, Lanes
+from bayesgui.ui.panels.timeline.figure_painter import paint_figure
+from bayesgui.ui.panels.timeline.inks import NORMAL
+from bayesgui.ui.panels.timeline.readout import readout
+from bayesgui.ui.panels.timeline.span import Span
+from bayesgui.ui.state.live import Live
+from bayesgui.ui.widgets.controls import named
+from bayesgui.ui.widgets.theme import colour, theme
+
+NOTCH = 1.5
+"""The zoom of one notch of the wheel."""
+
+
+class Chart(QWidget):
+    span_changed = Signal()
+
+    def __init__(self, live: Live) -> None:
+        super().__init__()
+        self.live = live
+        self.figure = Figure((), Observations(), Span.whole(1))
+        self.lanes = Lanes(self.figure, QSizeF(self.size()))
+        self._painted: QPixmap | None = None
+        self._pointer: QPointF | None = None
+        self._grip: float | None = None
+        """The place that a pan holds under the pointer."""
+        self._scroll = named(QScrollBar(self), "More tracks")
+        self._scroll.valueChanged.connect(lambda at: self.change(first_track=at))
+        self.setMouseTracking(True)
+        self.setMinimumSize(GUTTER + 80, 150)
+        theme.changed.connect(self._lay_out)
+        live.step_changed.connect(self._follow_cursor)
+
+    @property
+    def hover_text(self) -> str:
+        at = self._pointer
+        if at is None or not self.lanes.body.contains(at):
+            return ""
+        return readout(self.figure, self.lanes.step_at(at.x()), self.lanes.track_at(at))
+
+    def change(self, **parts: object) -> None:
+        """Any fields of the figure."""
+        before = self.figure
+        self.figure = replace(before, **parts)  # type: ignore[arg-type]
+        if self.figure != before:
+            self._lay_out()
+        if self.figure.span != before.span:
+            self.span_changed.emit()
+
+    def zoom(self, factor: float, at: float | None = None) -> None:
+        """About a place, or else about the cursor."""
+        span = self.figure.span
+        if at is None:
+            span = span.showing(self.live.step)
+            at = self.live.step + (self.live.step + 0.5 - span.first) / span.length
+        self.change(span=span.zoomed(factor, at))
+
+    def show_all(self) -> None:
+        self.change(span=Span.whole(self.figure.span.total))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._lay_out()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        ratio = self.devicePixelRatioF()
+        if self._painted is None or self._painted.devicePixelRatio() != ratio:
+            self._painted = QPixmap(self.size() * ratio)
+            self._painted.setDevicePixelRatio(ratio)
+            self._painted.fill(colour("surface"))
+            with QPainter(self._painted) as painter:
+                paint_figure(painter, self.figure, self.lanes)
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, self._painted)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setClipRect(self.lanes.body.adjusted(-2, -1, 2, 1))
+            self.paint_cursor(painter)
+            painter.setClipping(False)
+            if self._pointer is not None and (text := self.hover_text):
+                self._paint_hover(painter, self._pointer, text)
+
+    def cursor_in(self, lane: QRectF) -> QRectF:
+        place = self.lanes.stretch(self.live.step, self.live.step + 1, lane)
+        extra = max(0, 3 - place.width()) / 2
+        return place.adjusted(-extra, 0, extra, 0)
+
+    def paint_cursor(self, painter: QPainter) -> None:
+        painter.setPen(QPen(colour("accent"), 1))
+        painter.setBrush(colour("accent", 0.07))
+        painter.drawRoundedRect(self.cursor_in(self.lanes.body).adjusted(0, 0.5, 0, 0.5), 5, 5)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        turn, span = event.angleDelta(), self.figure.span
+        sideways = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
+        if event.position().x() < GUTTER:
+            self._scroll.event(event)
+        elif sideways or abs(turn.x()) > abs(turn.y()):
+            self.change(span=span.moved_to(span.first - span.length * (turn.x() + turn.y()) / 1200))
+        else:
+            self.zoom(NOTCH ** (turn.y() / 120), self.lanes.place_at(event.position().x()))
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QNativeGestureEvent):
+            if event.gestureType() == Qt.NativeGestureType.ZoomNativeGesture:
+                self.zoom(1 + event.value(), self.lanes.place_at(event.position().x()))
+            return True
+        return super().event(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.MiddleButton:
+            self._grip = self.lanes.place_at(event.position().x())
+        elif event.position().x() >= GUTTER:
+            self.live.set_step(self.lanes.step_at(event.position().x()))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        x, span = event.position().x(), self.figure.span
+        if event.buttons() & Qt.MouseButton.MiddleButton and self._grip is not None:
+            self.change(span=span.moved_to(span.first + self._grip - self.lanes.place_at(x)))
+        elif event.buttons() & Qt.MouseButton.LeftButton:
+            self.live.set_step(self.lanes.step_at(x))
+        self._pointer = event.position()
+        self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointer = None
+        self.update()
+
+    def _follow_cursor(self) -> None:
+        self.change(span=self.figure.span.showing(self.live.step))
+        self.update()
+
+    def _lay_out(self) -> None:
+        self.lanes, self._painted = Lanes(self.figure, QSizeF(self.size())), None
+        shown = len(self.lanes.tracks)
+        self._scroll.setGeometry(
+            self.width() - MARGIN + 1, LEGEND + RULER, MARGIN - 1, shown * LANE
+        )
+        self._scroll.setPageStep(shown)
+        self._scroll.setMaximum(len(self.figure.tracks) - shown)
+        self._scroll.setValue(self.lanes.first_track)
+        self._scroll.setVisible(shown < len(self.figure.tracks))
+        self.update()
+
+    def _paint_hover(self, painter: QPainter, at: QPointF, text: str) -> None:
+        """Not a tooltip, which would lag behind the pointer and keep numbers that have changed."""
+        lanes = self.lanes
+        x = lanes.x_of(lanes.step_at(at.x()) + 0.5)
+        if not lanes.track_at(at) and x > GUTTER:
+            painter.fillRect(
+                QRectF(x - 0.5, lanes.plot.top(), 1, lanes.plot.height()), colour("arc")
+            )
+        box = QRectF(QPointF(), metrics(NORMAL).size(0, text) + QSizeF(18, 12))
+        fits = at.x() + 18 + box.width() < self.width()
+        top = max(at.y() - box.height() / 2, lanes.plot.top())
+        left = at.x() + 18 if fits else max(0, at.x() - 18 - box.width())
+        box.moveTo(
+            round(left) + 0.5, round(max(0, min(top, self.height() - box.height() - 2))) + 0.5
+        )
+        painter.setPen(colour("border"))
+        painter.setBrush(colour("surface", 0.96))
+        painter.drawRoundedRect(box, 5, 5)
+        painter.setFont(font(NORMAL))
+        painter.setPen(colour("text"))
+        painter.drawText(box.adjusted(9, 6, 0, 0), 0, text)

@@ -1,0 +1,17 @@
+"""What the menus can ask of the Timeline panel. This is imported at start-up."""
+
+from enum import Enum, auto
+from typing import NamedTuple
+
+
+class Command(Enum):
+    IMPORT = auto()
+    SIMULATE = auto()
+    FIT = auto()
+    PLAY = auto()
+
+
+class FitThenShow(NamedTuple):
+    page: str
+    notices: list[str]
+    """Those of the import, to be told with the result."""

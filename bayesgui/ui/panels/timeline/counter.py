@@ -1,0 +1,35 @@
+"""A box for a whole number."""
+
+from PySide6.QtCore import QLocale, Qt, Signal
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QSpinBox
+
+
+class Counter(QSpinBox):
+    chosen = Signal(int)
+    """Only for the user's own choice, once it has been typed to the end."""
+
+    def __init__(self, name: str, value: int, most: int, least: int = 1, digits: int = 4) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setLocale(QLocale(QLocale.Language.English))
+        self.setGroupSeparatorShown(True)
+        self.setKeyboardTracking(False)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setRange(least, most)
+        self.setValue(value)
+        self.setFixedWidth(self.fontMetrics().horizontalAdvance(f"{10 ** (digits - 1):,}") + 40)
+        self.valueChanged.connect(self.chosen)
+
+    def show_value(self, value: int, most: int | None = None) -> None:
+        """What is being typed stays, unless the value has changed under it."""
+        self.blockSignals(True)
+        if most is not None and most != self.maximum():
+            self.setMaximum(most)
+        if value != self.value():
+            self.setValue(value)
+        self.blockSignals(False)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """The wheel zooms the chart close by, and must not change a number in passing."""
+        event.ignore()

@@ -1,0 +1,114 @@
+"""What the pages of the Timeline panel share."""
+
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QLayout
+
+from bayesgui.analysis.timelines.importing import Imported
+from bayesgui.analysis.timelines.kinds import main_node
+from bayesgui.model import templates
+from bayesgui.model.node import Node
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.file_dialogs import DATA_KIND, SEQUENCE_KIND, FileKind, choose_to_open
+from bayesgui.ui.panels.requests import OnPage, OpenData
+from bayesgui.ui.panels.view import View
+from bayesgui.ui.state.selection import renames
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import boxed, column
+from bayesgui.ui.widgets.placeholder import Placeholder
+
+_ANY_SEQUENCE = FileKind("Sequences", [*DATA_KIND.extensions, *SEQUENCE_KIND.extensions])
+
+
+class Desk(QObject):
+    changed = Signal()
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._session = session
+        self._name = ""
+        self._imported: Imported | None = None
+        self.shown_sequence = 0
+        session.selection.changed.connect(self._follow_selection)
+        session.document.changed.connect(self._follow_renames)
+        session.document.opened.connect(self._reset)
+        self._follow_selection()
+
+    @property
+    def node(self) -> Node:
+        """The one to plot, in a temporal network."""
+        network = self._session.model.network
+        return network[self._name] if self._name in network else main_node(network)
+
+    @property
+    def several(self) -> Imported | None:
+        """The last file, if it has several sequences. The model holds only one of them."""
+        found, network = self._imported, self._session.model.network
+        return found if found and len(found.sequences) > 1 and found.suits(network) else None
+
+    def turn_to(self, name: str) -> None:
+        self._name = name
+        self.changed.emit()
+
+    def keep(self, imported: Imported | None) -> None:
+        self._imported, self.shown_sequence = imported, 0
+        self.changed.emit()
+
+    def go(self, page: str, request: object = None) -> None:
+        self._session.show_panel("Timeline", OnPage(page, request))
+
+    def _follow_selection(self) -> None:
+        if node := self._session.selection.node:
+            self.turn_to(node.name)
+
+    def _follow_renames(self, before: Model, after: Model) -> None:
+        self._name = renames(before, after).get(self._name, self._name)
+
+    def _reset(self) -> None:
+        self._name = ""
+        self.keep(None)
+
+
+class DeskPage(View):
+    PURPOSE: ClassVar[str]
+    """What the page is for, said where it does not apply."""
+
+    def __init__(self, session: Session, desk: Desk) -> None:
+        super().__init__(session)
+        self.desk = desk
+        self.watch(session.document.changed, desk.changed)
+
+    def lay_out(self, content: QLayout) -> None:
+        content.setContentsMargins(12, 10, 12, 6)
+        self.page = Placeholder(boxed(content))
+        self.setLayout(column(self.page))
+
+    def choose_file(self) -> None:
+        kinds = [_ANY_SEQUENCE, DATA_KIND, SEQUENCE_KIND]
+        if path := choose_to_open(self.window(), "Import sequence", kinds):
+            self.session.show_panel("Timeline", OpenData(path))
+
+    def applies(self) -> bool:
+        """If not, the page says so."""
+        network, start = self.session.model.network, self.session.model_wanted.emit
+        if network.is_temporal and not network.is_decision:
+            self.page.show_content()
+            return True
+        self.rest()
+        if network.is_temporal:
+            self.page.say(f"{self.PURPOSE} It takes chance nodes only, not decisions or utilities.")
+            return False
+        self.page.say(
+            f"{self.PURPOSE} Drop an arc on its own node, or select a node and press Ctrl+T, and "
+            "the network becomes a process. Or start afresh:",
+            ("New Markov chain", partial(start, templates.markov_chain(), "Untitled")),
+            (
+                "New hidden Markov model",
+                partial(start, templates.hidden_markov_model(), "Untitled"),
+            ),
+            ("Learn from a file…", self.choose_file),
+            self.example("umbrella", "Umbrella world"),
+        )
+        return False

@@ -1,0 +1,158 @@
+"""A chain's states as circles, joined by arrows that carry their probabilities."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
+from PySide6.QtWidgets import QWidget
+
+from bayesgui.model.arrays import Floats
+from bayesgui.ui.canvas.geometry import metrics
+from bayesgui.ui.panels.timeline.inks import CENTRE, NORMAL, SMALL, state_fill, write
+from bayesgui.ui.widgets.controls import tooltip
+from bayesgui.ui.widgets.theme import colour, theme
+
+MOST_STATES = 16
+MOST_LABELS = 16
+"""With more arrows, only the likeliest carry their numbers until a state is pointed at."""
+_LOOP = 30
+
+
+class StateDiagram(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._states: Sequence[str] = ()
+        self._matrix: Floats = np.empty((0, 0))
+        self._chosen: int | None = None
+        self._pointed: int | None = None
+        self.setAccessibleName("State diagram")
+        self.setMouseTracking(True)
+        self.setMinimumSize(200, 120)
+        theme.changed.connect(self.update)
+
+    def show_chain(self, states: Sequence[str], matrix: Floats) -> None:
+        if states != self._states:
+            self._chosen = self._pointed = None
+        self._states, self._matrix = states, matrix
+        self.update()
+
+    def choose(self, state: int | None) -> None:
+        self._chosen = state
+        self.update()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if len(self._states) > MOST_STATES:
+            return
+        centres, radius = self._places()
+        near = (i for i, at in enumerate(centres) if _length(at - event.position()) < radius + 4)
+        self._pointed = next(near, None)
+        self.setToolTip(tooltip("" if self._pointed is None else self._states[self._pointed]))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not 0 < len(self._states) <= MOST_STATES:
+            return
+        centres, radius = self._places()
+        focus = self._chosen if self._pointed is None else self._pointed
+        arrows = sorted(
+            ((a, b) for a, b in np.argwhere(self._matrix)), key=self._matrix.__getitem__
+        )
+        labelled = arrows[-MOST_LABELS:] if focus is None else [a for a in arrows if a[0] == focus]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            paths = {arrow: self._path(*arrow, centres, radius) for arrow in arrows}
+            for arrow, path in paths.items():
+                role = "accent" if arrow[0] == focus else "arc" if arrow in labelled else "line"
+                _paint_arrow(painter, path, role, 1 + 1.4 * self._matrix[arrow])
+            for index, centre in enumerate(centres):
+                painter.setPen(QPen(colour("accent" if index == focus else "arc"), 1.2))
+                painter.setBrush(state_fill(index, len(centres), "bar"))
+                painter.drawEllipse(centre, radius, radius)
+                place = QRectF(centre.x() - radius + 1, centre.y() - 9, 2 * radius - 2, 18)
+                write(painter, place, self._states[index], "text", CENTRE, NORMAL)
+            taken: list[QRectF] = []
+            for arrow in reversed(labelled):
+                _paint_label(
+                    painter, paths[arrow], self._matrix[arrow], arrow[0] == arrow[1], taken
+                )
+
+    @property
+    def _is_line(self) -> bool:
+        """Every move is to a neighbour, and there is room to show that."""
+        jumps = np.triu(self._matrix, 2).any() or np.tril(self._matrix, -2).any()
+        return not jumps and self.width() >= 70 * len(self._states)
+
+    def _places(self) -> tuple[list[QPointF], float]:
+        count, middle = len(self._states), QRectF(self.rect()).center()
+        wanted = max(map(metrics(NORMAL).horizontalAdvance, self._states), default=0) / 2 + 5
+        if self._is_line:
+            gap = min(170, (self.width() - 10) / max(1, count))
+            places = [QPointF((i - (count - 1) / 2) * gap, 12) for i in range(count)]
+            return [middle + at for at in places], min(max(20, wanted), 0.3 * gap)
+        radius = min(max(18, wanted), 32, 1.6 * min(self.width(), self.height()) / (count + 4))
+        tall = max(10, middle.y() - radius - _LOOP - 4)
+        wide = max(10, min(middle.x() - radius - _LOOP - 14, 1.7 * tall))
+        angles = [2 * math.pi * i / count for i in range(count)]
+        drop = tall * (1 + min(map(math.cos, angles))) / 2
+        places = [QPointF(wide * math.sin(a), drop - tall * math.cos(a)) for a in angles]
+        return [middle + at for at in places], radius
+
+    def _path(
+        self, source: int, target: int, centres: list[QPointF], radius: float
+    ) -> QPainterPath:
+        start, end = centres[source], centres[target]
+        if source == target:
+            middle = sum(centres[1:], centres[0]) / len(centres)
+            out = QPointF(0, -1) if self._is_line else _unit(start - middle)
+            left, right = (_unit(out + _across(out) * side) for side in (0.5, -0.5))
+            path, reach = QPainterPath(start + left * radius), radius + 1.25 * _LOOP
+            path.cubicTo(start + left * reach, start + right * reach, start + right * radius)
+            return path
+        bend = min(26, 0.2 * _length(end - start)) if self._matrix[target, source] else 0
+        via = (start + end) / 2 + _across(_unit(end - start)) * bend * (1 + 0.5 * self._is_line)
+        path = QPainterPath(start + _unit(via - start) * radius)
+        path.quadTo(via, end + _unit(via - end) * radius)
+        return path
+
+
+def _paint_arrow(painter: QPainter, path: QPainterPath, role: str, width: float) -> None:
+    painter.strokePath(path, QPen(colour(role), width, c=Qt.PenCapStyle.FlatCap))
+    tip = path.pointAtPercent(1)
+    back = _unit(path.pointAtPercent(path.percentAtLength(max(0, path.length() - 8))) - tip)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour(role))
+    painter.drawPolygon([tip - back, *(tip + back * 8 + _across(back) * s for s in (4, -4))])
+
+
+def _paint_label(
+    painter: QPainter, path: QPainterPath, probability: float, loop: bool, taken: list[QRectF]
+) -> None:
+    """At the first place along the arrow that no other label has."""
+    digits = f"{probability:.2g}"
+    text = ">0.99" if digits == "1" and probability < 1 else digits
+    box = QRectF(QPointF(), QSizeF(metrics(SMALL).horizontalAdvance(text) + 6, 14))
+    chord = _unit(path.pointAtPercent(1) - path.pointAtPercent(0))
+    aside = _across(chord) * 10 * (not loop and path.length() < 64)  # or it would hide the arrow
+    for share in (0.5,) if loop else (0.5, 0.38, 0.62, 0.26, 0.74):
+        box.moveCenter(path.pointAtPercent(share) + aside)
+        if not any(map(box.intersects, taken)):
+            break
+    taken.append(box)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(colour("surface", 0.92))
+    painter.drawRoundedRect(box, 4, 4)
+    write(painter, box, text, "text", CENTRE)
+
+
+def _length(vector: QPointF) -> float:
+    return math.hypot(vector.x(), vector.y())
+
+
+def _unit(vector: QPointF) -> QPointF:
+    return vector / (_length(vector) or 1)
+
+
+def _across(vector: QPointF) -> QPointF:
+    return QPointF(vector.y(), -vector.x())

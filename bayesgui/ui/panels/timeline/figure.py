@@ -1,0 +1,102 @@
+"""What the chart of a timeline shows, and where each lane of it lies."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import Enum
+
+from PySide6.QtCore import QPointF, QRectF, QSizeF
+
+from bayesgui.analysis.timelines.decoding import Decoded
+from bayesgui.model.node import Node
+from bayesgui.model.observations import Observations
+from bayesgui.ui.panels.timeline.span import Span
+from bayesgui.ui.widgets.theme import SERIES
+
+GUTTER = 124
+MARGIN = 12
+RULER = 20
+LANE = 28
+LEGEND = 20
+LEAST_PLOT = 96
+
+
+class Style(Enum):
+    LINES = "Lines"
+    AREAS = "Areas, smoothed"
+    FILTERED_AREAS = "Areas, filtered"
+    HEAT = "Heat map, smoothed"
+    FILTERED_HEAT = "Heat map, filtered"
+
+    @property
+    def is_heat(self) -> bool:
+        return self in (Style.HEAT, Style.FILTERED_HEAT)
+
+    @property
+    def is_filtered(self) -> bool:
+        return self in (Style.FILTERED_AREAS, Style.FILTERED_HEAT)
+
+
+def styles_for(node: Node) -> list[Style]:
+    """The best comes first. Lines and areas need a colour for each state."""
+    if len(node.states) > len(SERIES):
+        return [Style.HEAT, Style.FILTERED_HEAT]
+    first = Style.LINES if len(node.states) <= 2 else Style.AREAS
+    return list(dict.fromkeys([first, *Style]))
+
+
+@dataclass(frozen=True)
+class Figure:
+    tracks: Sequence[Node]
+    observations: Observations
+    span: Span
+    style: Style = Style.LINES
+    decoded: Decoded | None = None
+    notice: str = ""
+    """Why there is no current plot. With a notice, `decoded` is out of date and only a shadow."""
+    failing_step: int | None = None
+    first_track: int = 0
+
+    @property
+    def current(self) -> Decoded | None:
+        return None if self.notice else self.decoded
+
+
+class Lanes:
+    def __init__(self, figure: Figure, size: QSizeF) -> None:
+        self.span = figure.span
+        width = max(10, size.width() - GUTTER - MARGIN)
+        self.body = QRectF(GUTTER, LEGEND, width, size.height() - LEGEND - 2)
+        self.step_width = width / self.span.length
+        bands = 2 if figure.decoded and figure.decoded.truth is not None else 1
+        bottom = self.body.bottom() - bands * LANE
+        room = bottom - RULER - LEGEND - max(LEAST_PLOT, 0.25 * size.height())
+        count = max(1, min(len(figure.tracks), int(room // LANE)))
+        self.first_track = max(0, min(figure.first_track, len(figure.tracks) - count))
+        shown = figure.tracks[self.first_track : self.first_track + count]
+
+        def lane(top: float, height: float) -> QRectF:
+            return QRectF(GUTTER, round(top), width, round(height))
+
+        self.legend, self.ruler = lane(0, LEGEND), lane(LEGEND, RULER)
+        top = self.ruler.bottom()
+        self.tracks = [(node, lane(top + i * LANE, LANE)) for i, node in enumerate(shown)]
+        top += count * LANE + 9
+        self.plot = lane(top, max(10, bottom - top - 8))
+        self.path, self.truth = lane(bottom, LANE), lane(bottom + LANE, LANE)
+
+    def x_of(self, place: float) -> float:
+        return GUTTER + (place - self.span.first) * self.step_width
+
+    def place_at(self, x: float) -> float:
+        return self.span.first + (x - GUTTER) / self.step_width
+
+    def step_at(self, x: float) -> int:
+        steps = self.span.steps
+        return max(steps[0], min(int(self.place_at(x)), steps[-1]))
+
+    def stretch(self, first: float, end: float, lane: QRectF) -> QRectF:
+        """The part of a lane that these steps take."""
+        return QRectF(self.x_of(first), lane.top(), (end - first) * self.step_width, lane.height())
+
+    def track_at(self, point: QPointF) -> Node | None:
+        return next((n for n, lane in self.tracks if lane.top() <= point.y() < lane.bottom()), None)

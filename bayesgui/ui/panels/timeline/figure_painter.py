@@ -1,0 +1,176 @@
+"""The whole chart, but for the cursor. The screen and the exported picture both use this."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+from PySide6.QtCore import QLineF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from bayesgui.analysis.timelines.decoding import Decoded
+from bayesgui.model.errors import Error
+from bayesgui.model.phrasing import percent
+from bayesgui.ui.canvas.geometry import font, metrics
+from bayesgui.ui.panels.timeline.band_painter import paint_band
+from bayesgui.ui.panels.timeline.figure import GUTTER, Figure, Lanes, Style
+from bayesgui.ui.panels.timeline.inks import CENTRE, NORMAL, RIGHT, SMALL, state_fill, write
+from bayesgui.ui.panels.timeline.plot_painter import line_pen, paint_plot
+from bayesgui.ui.widgets.theme import colour, mix
+
+_UNOBSERVED = np.empty(0, np.int32)
+_WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
+_AXIS = 42
+Key = tuple[str, QPen | QColor | None]
+
+
+def paint_figure(painter: QPainter, figure: Figure, lanes: Lanes) -> None:
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    painter.save()
+    painter.setClipRect(lanes.body)
+    _paint_stretches(painter, figure, lanes)
+    for node, lane in lanes.tracks:
+        track = figure.observations.tracks.get(node.name, _UNOBSERVED)
+        paint_band(painter, lanes, lane, node, track, "evidence")
+    if figure.decoded:
+        painter.setOpacity(0.15 if figure.notice else 1)
+        _paint_results(painter, figure, figure.decoded, lanes)
+    painter.restore()
+    _paint_ruler(painter, lanes)
+    for node, lane in lanes.tracks:
+        _title(painter, lane, node.label)
+    if figure.decoded:
+        _paint_titles(painter, figure, figure.decoded, lanes)
+        _paint_legend(painter, figure, figure.decoded, lanes)
+    painter.setFont(font(13))
+    painter.setPen(colour("muted" if figure.failing_step is None else "danger"))
+    painter.drawText(lanes.plot.adjusted(40, 0, -40, 0), _WRAPPED | CENTRE, figure.notice)
+
+
+def _paint_stretches(painter: QPainter, figure: Figure, lanes: Lanes) -> None:
+    observations = figure.observations
+    ahead = lanes.stretch(observations.observed_steps, observations.steps, lanes.body)
+    painter.fillRect(ahead.intersected(lanes.body), colour("window"))
+    if (step := figure.failing_step) is not None:
+        place = lanes.stretch(step, step + 1, lanes.body).adjusted(-1, 0, 1, 0)
+        painter.fillRect(place, colour("danger", 0.3))
+
+
+def _paint_results(painter: QPainter, figure: Figure, decoded: Decoded, lanes: Lanes) -> None:
+    plot, node, observations = lanes.plot, decoded.node, figure.observations
+    if figure.style == Style.LINES:
+        for share in (0, 0.5, 1):
+            y = round(plot.top() + share * plot.height())
+            painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), colour("line"))
+    paint_plot(painter, lanes, decoded, figure.style)
+    if decoded.truth is not None:
+        paint_band(painter, lanes, lanes.truth, node, decoded.truth, "bar")
+    if isinstance(decoded.path, Error):
+        write(painter, lanes.path, str(decoded.path))
+        return
+    paint_band(painter, lanes, lanes.path, node, decoded.path, "bar")
+    ahead = lanes.stretch(observations.observed_steps, observations.steps, lanes.path)
+    painter.fillRect(ahead.intersected(lanes.path), colour("window", 0.55))
+    if decoded.truth is not None and lanes.step_width >= 1:
+        steps = lanes.span.steps
+        true = decoded.truth[steps.start : steps.stop]
+        wrong = np.flatnonzero(decoded.path[steps.start : steps.start + len(true)] != true)
+        between = QRectF(0, lanes.truth.top() - 1.5, 0, 3)
+        for step in (wrong + steps.start).tolist():
+            painter.fillRect(lanes.stretch(step, step + 1, between), colour("danger"))
+    ahead = lanes.stretch(observations.observed_steps, observations.steps, plot).intersected(plot)
+    if ahead.width() > 66 and observations.tracks:
+        words = QRectF(ahead.left() + 6, plot.top() + 2, 70, 14)
+        write(painter, words, "prediction", "muted" if figure.style == Style.LINES else "text")
+
+
+def _paint_ruler(painter: QPainter, lanes: Lanes) -> None:
+    steps = lanes.span.steps
+    width = metrics(SMALL).horizontalAdvance(f"{steps.stop:,}") + 2
+    least = max(1, (width + (12 if lanes.step_width > width + 12 else 30)) / lanes.step_width)
+    power = 10 ** int(math.log10(least))
+    every = next(n * power for n in (1, 2, 5, 10) if n * power >= least)
+    for number in range((steps.start // every + 1) * every, steps.stop + 1, every):
+        x = lanes.x_of(number - 0.5)
+        if lanes.body.left() <= x <= lanes.body.right():
+            left = min(x - width / 2, lanes.body.right() - width + 8)
+            write(
+                painter, QRectF(left, lanes.ruler.top() + 2, width, 17), f"{number:,}", side=CENTRE
+            )
+
+
+def _title(painter: QPainter, lane: QRectF, text: str) -> None:
+    write(painter, QRectF(4, lane.top(), GUTTER - 10, lane.height()), text, "text", bold=True,
+          size=NORMAL)  # fmt: skip
+
+
+def _paint_titles(painter: QPainter, figure: Figure, decoded: Decoded, lanes: Lanes) -> None:
+    node, plot = decoded.node, lanes.plot
+    _title(painter, lanes.path, "Most likely path")
+    if decoded.truth is not None:
+        _title(painter, lanes.truth, "True path")
+    if figure.style.is_heat:
+        height = plot.height() / len(node.states)
+        every = math.ceil(13 / height)
+        for state in range(0, len(node.states), every):
+            place = QRectF(GUTTER - 60, plot.top() + (state + 0.5) * height - 7, 54, 14)
+            write(painter, place, node.states[state], side=RIGHT)
+    for share in () if figure.style.is_heat else (0, 0.5, 1):
+        place = QRectF(GUTTER - _AXIS, plot.bottom() - share * plot.height() - 7, _AXIS - 6, 14)
+        write(painter, place, f"{share:.0%}", side=RIGHT)
+    one_line = figure.style == Style.LINES and len(node.states) <= 2
+    words = [f"P({node.label}", f"= {node.states[0]})"] if one_line else [f"P({node.label})"]
+    room = GUTTER - (66 if figure.style.is_heat else 36)
+    if metrics(NORMAL, True).horizontalAdvance(" ".join(words)) < room:
+        words = [" ".join(words)]
+    for line, text in enumerate(words):
+        top = plot.center().y() - 8 * len(words) + 16 * line
+        place = QRectF(4, top, room, 16)
+        write(painter, place, text, "text", size=NORMAL, bold=True)
+
+
+def _keys(style: Style, decoded: Decoded) -> Iterator[Key]:
+    states = decoded.node.states
+    if style.is_heat:
+        for share in (0.01, 0.25, 1):
+            yield f"{share:.0%}", mix(colour("window"), colour("accent"), math.sqrt(share))
+    elif style != Style.LINES or len(states) > 2:
+        for index, state in enumerate(states):
+            line = line_pen(index, len(states), False)
+            name = metrics(SMALL).elidedText(state, Qt.TextElideMode.ElideRight, 70)
+            yield name, line if style == Style.LINES else state_fill(index, len(states), "bar")
+    if style != Style.LINES:
+        yield "filtered" if style.is_filtered else "smoothed", None
+        return
+    for text in ("filtered", "smoothed"):
+        pen = line_pen(0, 2, text == "filtered")
+        if len(states) > 2:
+            pen.setColor(colour("arc"))
+        yield text, pen
+
+
+def _paint_legend(painter: QPainter, figure: Figure, decoded: Decoded, lanes: Lanes) -> None:
+    lane = lanes.legend.adjusted(0, 0, 0, -2)
+    right, y = lane.right(), lane.center().y()
+    for text, sign in reversed(list(_keys(figure.style, decoded))):
+        width = metrics(SMALL).horizontalAdvance(text) + 1
+        if right - width - 20 < lane.left():
+            break
+        right -= width
+        write(painter, QRectF(right, lane.top(), width, lane.height()), text)
+        if isinstance(sign, QPen):
+            painter.setPen(sign)
+            painter.drawLine(QLineF(right - 22, y, right - 5, y))
+        elif sign:
+            painter.fillRect(QRectF(right - 14, y - 5, 10, 10), sign)
+        right -= 34 if isinstance(sign, QPen) else 26 if sign else 14
+    lane.setRight(max(lane.left(), right))
+    write(painter, lane, "" if figure.notice else findings(figure, decoded))
+
+
+def findings(figure: Figure, decoded: Decoded) -> str:
+    if not figure.observations.tracks:
+        return "Nothing is observed yet, so this is all prediction. Click a cell to observe it."
+    text = "Log-likelihood " + f"{decoded.log_likelihood + 0:,.2f}".replace("-", "−")
+    if decoded.agreement is not None:
+        text = f"Path right at {percent(decoded.agreement)} of steps   ·   {text}"
+    return text

@@ -1,0 +1,214 @@
+"""The Fit page: learning the tables from sequences."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit
+
+from bayesgui.learning.sequences import SequenceFit, fit_sequences
+from bayesgui.model.edits.dependants import with_network
+from bayesgui.model.errors import Error
+from bayesgui.model.network import Network
+from bayesgui.model.observations import ObservationsLike
+from bayesgui.model.phrasing import counted
+from bayesgui.model.typing_numbers import parse_number
+from bayesgui.ui.panels.timeline.commands import Command, FitThenShow
+from bayesgui.ui.panels.timeline.counter import Counter
+from bayesgui.ui.panels.timeline.desk import Desk, DeskPage
+from bayesgui.ui.state.jobs import Stopped
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import (
+    STRETCH,
+    boxed,
+    button,
+    column,
+    label,
+    named,
+    row,
+    set_look,
+    tooltip,
+)
+from bayesgui.ui.widgets.messages import Message
+from bayesgui.ui.widgets.picker import Picker
+from bayesgui.ui.widgets.placeholder import Placeholder
+from bayesgui.ui.widgets.plot import Chart, Plot, Series
+from bayesgui.ui.widgets.theme import SERIES
+
+_METHOD = (
+    "Where all is observed, fitting counts. Where something is hidden, Baum-Welch climbs from the "
+    "present tables and from random ones, and keeps the best. Each climb is drawn here."
+)
+
+
+class FitPage(DeskPage):
+    PURPOSE = "Fitting learns the tables of a process from sequences."
+
+    def __init__(self, session: Session, desk: Desk) -> None:
+        super().__init__(session, desk)
+        self._job = session.new_job()
+        self._rounds: list[tuple[int, float]] = []
+        """The start and the log-likelihood of each round. The worker adds to it."""
+        self._fitted: Network | None = None
+        self._timer = QTimer(self, interval=150)
+        self._timer.timeout.connect(self._show_rounds)
+        self.plot = Plot("Likelihood curve")
+        self._curve = Placeholder(self.plot)
+        self.outcome = label(wrap=True)
+        self._run = button("Fit", self._start, "primary")
+        self._cancel = button("Cancel", self._job.stop)
+        buttons = row(self._run, self._cancel, button("Import…", self.choose_file), STRETCH)
+        options = boxed(column(self._form(), buttons, STRETCH, spacing=10))
+        options.setFixedWidth(310)
+        results = column(self.outcome, self._curve)
+        results.setStretch(1, 1)
+        self.lay_out(row(options, results, spacing=24))
+        self._job.busy_changed.connect(self._show_busy)
+        session.document.opened.connect(self._reset)
+        self._reset()
+
+    def refresh(self) -> None:
+        if not self.applies():
+            return
+        model, several, sources = self.session.model, self.desk.several, {}
+        if several:
+            sources["file"] = f"All {len(several.sequences):,} sequences of {several.path.name}"
+        steps = model.observations.observed_steps
+        sources["timeline"] = f"The timeline’s {counted(steps, 'step')}" if steps else "Nothing yet"
+        self._source.offer(sources, "file" if self._source.count() < len(sources) else None)
+        if self._fitted not in (None, model.network):
+            self._reset()
+        self._show_busy()
+
+    def handle(self, request: object) -> None:
+        if isinstance(request, FitThenShow):
+            self._start(request)
+        elif request == Command.FIT:
+            self._run.setFocus()
+
+    def _form(self) -> QFormLayout:
+        self._source = Picker("Fit to")
+        self._smoothing = named(QLineEdit("1"), "Smoothing")
+        self._restarts = Counter("Random starts", 4, 1000, least=0)
+        self._seed = Counter("Seed", 0, 999_999, least=0)
+        self._most = Counter("Most rounds", 500, 100_000)
+        self._smoothing.setFixedWidth(self._seed.width())
+        self._keep_zeros = QCheckBox("What is impossible now stays so")
+        form = QFormLayout()
+        form.setVerticalSpacing(6)
+        for box, tip in (
+            (self._source, "The timeline’s observations, or every sequence of the last file"),
+            (self._smoothing, "Added to every count, so that the unseen is not impossible"),
+            (self._restarts, "Tried after the present tables, if a node is never observed"),
+            (self._seed, "The same seed gives the same random starts"),
+            (self._most, "A climb ends sooner if it stops gaining"),
+        ):
+            box.setToolTip(tooltip(tip))
+            form.addRow(label(box.accessibleName(), "muted"), box)
+        form.addRow(self._keep_zeros)
+        return form
+
+    def _sequences(self) -> Sequence[ObservationsLike]:
+        several = self.desk.several
+        if several and self._source.value == "file":
+            return several.sequences
+        return [self.session.model.observations]
+
+    def _start(self, then: FitThenShow | None = None) -> None:
+        try:
+            smoothing = parse_number(self._smoothing.text())
+        except Error as error:
+            self._say(f"Smoothing: {error}", "danger")
+            return
+        for box in (self._restarts, self._seed, self._most):
+            box.interpretText()
+        self._reset()
+        network, rounds = self.session.model.network, self._rounds
+        fit = partial(
+            fit_sequences,
+            network,
+            self._sequences(),
+            smoothing=smoothing,
+            restarts=self._restarts.value(),
+            seed=self._seed.value(),
+            rounds=self._most.value(),
+            keep_zeros=self._keep_zeros.isChecked(),
+            report=lambda start, value: rounds.append((start, value)),
+        )
+        self._say("Fitting…")
+        done = partial(self._finish, network, then)
+        self._job.start("Fitting", lambda progress: fit(progress=progress), done, self._fail)
+
+    def _finish(self, network: Network, then: FitThenShow | None, fit: SequenceFit) -> None:
+        session = self.session
+        if session.model.network is not network:
+            self._fail(Error("The model was edited during the fit, so it was left as it is."))
+            return
+        if not session.edit("Fit to sequences", lambda model: with_network(model, fit.network)):
+            return
+        self._fitted = session.model.network
+        self._show_rounds(fit)
+        how = "by counting"
+        if self._rounds:
+            starts = counted(self._rounds[-1][0] + 1, "start")
+            how = f"by Baum-Welch in {counted(len(fit.curve) - 1, 'round')}, the best of {starts}"
+        else:
+            self._curve.say("Everything was observed, so there was nothing to climb.")
+        value = f"{fit.log_likelihood + 0:,.2f}".replace("-", "−")
+        notices = [*(then.notices if then else ()), *fit.notices]
+        text = " ".join([f"Fitted {how}. The log-likelihood is {value}.", *notices])
+        self._say(text)
+        if then and self.isVisible():
+            self.desk.go(then.page)
+        if not self.isVisible():
+            session.tell(Message(text, "warning" if fit.notices else "info"))
+
+    def _fail(self, error: Error) -> None:
+        stopped = isinstance(error, Stopped)
+        self._say(f"{error} The tables are as they were." if stopped else str(error),
+                  "" if stopped else "danger")  # fmt: skip
+        if not self.isVisible():
+            self.session.report(error)
+
+    def _say(self, text: str, look: str = "") -> None:
+        self.outcome.setText(text)
+        set_look(self.outcome, look)
+
+    def _show_busy(self) -> None:
+        busy = self._job.busy
+        self._timer.start() if busy else self._timer.stop()
+        self._cancel.setEnabled(busy)
+        has_data = bool(self.desk.several or self.session.model.observations.tracks)
+        self._run.setEnabled(has_data and not busy)
+        if not self._rounds and not self._fitted:
+            first = "" if has_data else "First enter, import or simulate a sequence. "
+            self._curve.say(first + _METHOD)
+
+    def _show_rounds(self, fit: SequenceFit | None = None) -> None:
+        curves: dict[int, list[float]] = {}
+        for start, value in self._rounds[:]:
+            curves.setdefault(start, []).append(value)
+        if not curves or not (fit or self.isVisible()):
+            return
+        latest = max(curves)
+        chosen, name = (fit.curve, "kept") if fit else (curves[latest], "climbing")
+        others = [curve for curve in curves.values() if curve != chosen][-len(SERIES) :]
+        series = [
+            Series(range(len(curve)), curve, "arc", "other starts" * (not index), dashed=True)
+            for index, curve in enumerate(others)
+        ]
+        series.append(Series(range(len(chosen)), chosen, "accent", name))
+        # A start lies far below where it ends, which would squeeze the climbs into one line.
+        later = [value for curve in (chosen, *others) for value in curve[min(2, len(curve) - 1) :]]
+        low, high = min(later), max(later)
+        limits = (low, high + (high - low) * 0.3) if high - low > 0.5 else None
+        self.plot.show_chart(Chart(series, "Round", "Log-likelihood", y_range=limits))
+        self._curve.show_content()
+        if not fit:
+            self._say(f"Fitting: start {latest + 1}, round {len(chosen) - 1}…")
+
+    def _reset(self) -> None:
+        self._job.cancel()
+        self._rounds, self._fitted = [], None
+        self._say("")
+        self._show_busy()

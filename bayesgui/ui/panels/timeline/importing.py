@@ -1,0 +1,253 @@
+"""The Import page: which columns of a file are which nodes, or a new model for one of them."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QCheckBox, QFormLayout
+
+from bayesgui.analysis.timelines import importing
+from bayesgui.analysis.timelines.importing import Imported
+from bayesgui.formats.sequences import ID_COLUMN, Contents, read_contents
+from bayesgui.model import templates
+from bayesgui.model.errors import Error
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import counted, listed
+from bayesgui.model.progress import Progress
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.panels.requests import OpenData
+from bayesgui.ui.panels.timeline.commands import FitThenShow
+from bayesgui.ui.panels.timeline.counter import Counter
+from bayesgui.ui.panels.timeline.desk import Desk, DeskPage
+from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import (
+    STRETCH,
+    ElidedLabel,
+    boxed,
+    button,
+    column,
+    heading,
+    label,
+    row,
+)
+from bayesgui.ui.widgets.messages import Message
+from bayesgui.ui.widgets.picker import Picker
+from bayesgui.ui.widgets.rows import Cell, Rows, RowsView
+
+_NO_NODE = ""
+
+
+class ImportPage(DeskPage):
+    PURPOSE = (
+        "Import a sequence from a table with a row for each step, or from FASTA. It can go into "
+        "this model, or start a Markov chain or a hidden Markov model of its own."
+    )
+
+    def __init__(self, session: Session, desk: Desk) -> None:
+        super().__init__(session, desk)
+        self._path: Path | None = None
+        self._job = session.new_job()
+        self._contents: Derived[Contents] = Derived(session, "Reading the file", self._show)
+        self._shown: tuple[Contents, Network] | None = None
+        self._columns: dict[str, str] = {}
+        """The column of each node that the file shows."""
+        self._title, self.problem = ElidedLabel(look="title"), label(look="danger", wrap=True)
+        self.preview = RowsView("Preview", by_cell=True)
+        top = row(self._title, button("Choose another file…", self.choose_file, "link"), STRETCH)
+        left = column(top, self.problem, self.preview)
+        choices = boxed(self._choices())
+        choices.setFixedWidth(390)
+        self.lay_out(row(left, choices, spacing=20))
+        self.preview.chosen.connect(lambda _, at: self._pick_column(self.preview.rows.headings[at]))
+        self._column.picked.connect(self._pick_column)
+        self._node.picked.connect(self._pick_node)
+
+    def handle(self, request: object) -> None:
+        if not isinstance(request, OpenData):
+            return
+        self._path = path = request.path
+        self._job.cancel()
+        self._contents.forget()
+        self._say("")
+        if self.session.model.network.is_temporal:
+            self._import(lambda model, progress: importing.import_by_name(model, path, progress))
+        self.refresh()
+
+    def refresh(self) -> None:
+        if self._path and not self._job.busy:
+            self._contents.need((self._path,), partial(read_contents, self._path))
+        self._show()
+
+    def rest(self) -> None:
+        self._contents.rest()
+
+    def _choices(self) -> QFormLayout:
+        self._column, self._by = Picker("Column"), Picker("Sequence names")
+        self._node = Picker("It shows")
+        self._symbols = ElidedLabel(look="muted")
+        self._adopt = QCheckBox("Take the file’s symbols as the states")
+        self._hidden = Counter("Hidden states", 2, templates.MOST_HIDDEN_STATES, least=2, digits=2)
+        self._mapping = ElidedLabel(look="muted")
+        self._go = button("Import", self._import_columns, "primary")
+        showing = row(label("It shows", "muted"), self._node)
+        showing.setStretch(1, 1)
+        going = row(self._go, self._mapping)
+        going.setStretch(1, 1)
+        self._into = boxed(
+            column(heading("Into this model"), showing, self._adopt, going, spacing=5)
+        )
+        hidden = button("Hidden Markov model", partial(self._start_model, hidden=True))
+        self._new_heading = heading("")
+        self._anew = boxed(
+            column(
+                self._new_heading,
+                row(
+                    button("Markov chain", partial(self._start_model, hidden=False)),
+                    hidden,
+                    self._hidden,
+                    label("states", "muted"),
+                    STRETCH,
+                    spacing=6,
+                ),
+                spacing=5,
+            )
+        )
+        self._form = form = QFormLayout()
+        form.setContentsMargins(0, 0, 0, 0)
+        form.setVerticalSpacing(5)
+        form.addRow(label("Sequence names", "muted"), self._by)
+        form.addRow(label("Column", "muted"), self._column)
+        form.addRow(label("Symbols", "muted"), self._symbols)
+        form.addRow(self._into)
+        form.addRow(self._anew)
+        return form
+
+    def _show(self) -> None:
+        contents, network = self._contents.value, self.session.model.network
+        if contents is None or self._path is None:
+            reading = self._path and f"Reading {self._path.name}…"
+            text = str(self._contents.error or reading or self.PURPOSE)
+            self.page.say(text, ("Choose a file…", self.choose_file))
+            return
+        self.page.show_content()
+        if self._shown and self._shown[0] is contents and self._shown[1] is network:
+            return
+        self._shown, data = (contents, network), contents.data
+        self._title.setText(self._path.name + (f", {counted(len(data), 'row')}" if data else ""))
+        names = {name: name for name in data.names} if data else {"": "FASTA"}
+        self._columns = importing.guess_columns(network, contents) if network.is_temporal else {}
+        first = next(iter(self._columns.values()), importing.likeliest_column(contents))
+        self._column.offer(names, first)
+        ids = data.find(ID_COLUMN) if data else None
+        self._by.offer({"": "None: it is one sequence", **names}, ids.name if ids else "")
+        for picker in (self._by, self._column):
+            self._form.setRowVisible(picker, data is not None)
+        self._form.setRowVisible(self._into, network.is_temporal)
+        self._new_heading.setText(
+            "OR FIT A NEW MODEL" if network.is_temporal else "FIT A NEW MODEL"
+        )
+        self._adopt.setChecked(importing.are_foreign(network, self._columns, contents))
+        if self._adopt.isChecked():
+            self._say("")  # the tick already answers why the names did not match
+        self._show_choice()
+
+    def _show_choice(self) -> None:
+        assert self._shown
+        (contents, network), chosen = self._shown, self._column.value or ""
+        symbols = contents.symbols.get(chosen)
+        self._symbols.setText(listed(symbols, 30) if symbols else "None: its values do not recur")
+        self._anew.setEnabled(bool(symbols))
+        if network.is_temporal:
+            shows = next((n for n, column in self._columns.items() if column == chosen), _NO_NODE)
+            self._node.offer({_NO_NODE: "No node", **{n.name: n.label for n in network}}, shows)
+        pairs = (f"{c or 'FASTA'} → {network[n].label}" for n, c in self._columns.items())
+        self._mapping.setText(", ".join(pairs))
+        self._go.setEnabled(bool(self._columns))
+        self.preview.show_rows(_preview(contents, {chosen, *self._columns.values()}))
+        if contents.data:
+            at = self.preview.model().index(
+                self.preview.rowAt(0), contents.data.names.index(chosen)
+            )
+            self.preview.scrollTo(at)
+
+    def _pick_column(self, name: str) -> None:
+        self._column.setCurrentText(name)
+        self._show_choice()
+
+    def _pick_node(self, name: str) -> None:
+        chosen = self._column.value or ""
+        self._columns = {n: column for n, column in self._columns.items() if column != chosen}
+        if name != _NO_NODE:
+            self._columns[name] = chosen
+        self._show_choice()
+
+    def _import_columns(self) -> None:
+        assert self._shown and self._path
+        path, columns, by = self._path, dict(self._columns), self._by.value or None
+        symbols = self._shown[0].symbols if self._adopt.isChecked() else None
+        self._import(
+            lambda model, report: importing.import_columns(
+                model, path, columns, by, symbols, report
+            )
+        )
+
+    def _import(self, work: Callable[[Model, Progress], Imported]) -> None:
+        session, before = self.session, self.session.model
+
+        def done(imported: Imported) -> None:
+            if session.model.network is not before.network:
+                self._fail(Error("The model was edited while the file was read. Import it again."))
+            elif session.model is not before:
+                self._import(work)
+            elif session.edit(f"Import {imported.path.name}", lambda _: imported.model):
+                self.desk.keep(imported)
+                self.desk.go("Sequence")
+                self._announce(imported)
+
+        self._say("")
+        self._job.start("Importing", partial(work, before), done, self._fail)
+
+    def _announce(self, imported: Imported) -> None:
+        steps, count = imported.model.observations.steps, len(imported.sequences)
+        what = counted(steps, "step") if count == 1 else f"{count:,} sequences, and shows the first"
+        text = " ".join([f"Imported {what}.", *imported.notices])
+        offers = (("Fit…", partial(self.desk.go, "Fit")),)
+        self.session.tell(Message(text, "warning" if imported.notices else "info", offers))
+
+    def _start_model(self, hidden: bool) -> None:
+        assert self._shown and self._path
+        self._hidden.interpretText()
+        path, chosen, by = self._path, self._column.value or "", self._by.value or None
+        states, symbols = self._hidden.value(), self._shown[0].symbols[chosen]
+        skeleton = templates.hidden_markov_model(states) if hidden else templates.markov_chain()
+
+        def done(imported: Imported) -> None:
+            self.session.model_wanted.emit(imported.model, path.stem)
+            if self.session.model.network is imported.model.network:
+                self.desk.keep(imported)
+                self.desk.go(
+                    "Fit", FitThenShow("Sequence" if hidden else "Chain", imported.notices)
+                )
+
+        self._say("")
+        work = partial(importing.start_from, skeleton, path, chosen, symbols, by)
+        self._job.start("Importing", work, done, self._fail)
+
+    def _fail(self, error: Error) -> None:
+        self._say(str(error).replace(str(self._path), self._path.name if self._path else ""))
+        self.refresh() if self.isVisible() else self.session.report(error)
+
+    def _say(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+
+def _preview(contents: Contents, marked: set[str]) -> Rows:
+    if (data := contents.data) is None:
+        return Rows.of(["FASTA"], [[line[:200]] for line in contents.opening])
+
+    def cells(index: int) -> list[Cell]:
+        return [Cell(c.cell(index), "evidence_soft" * (c.name in marked)) for c in data]
+
+    return Rows(data.names, len(data), cells)

@@ -1,0 +1,111 @@
+"""A node's beliefs over time, as lines, stacked areas or a heat map."""
+
+import math
+from itertools import pairwise
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter, QPen
+
+from bayesgui.analysis.timelines.decoding import Decoded
+from bayesgui.analysis.timelines.overview import Bins, Overview
+from bayesgui.model.arrays import Floats
+from bayesgui.ui.panels.timeline.band_painter import LEAST_CELL
+from bayesgui.ui.panels.timeline.figure import Lanes, Style
+from bayesgui.ui.panels.timeline.inks import paint_pixels, state_fill
+from bayesgui.ui.widgets.theme import SERIES, colour, mix
+
+_MOST_JOINED = 160
+"""Over more bins, Qt is slow to stroke a jagged line in one piece."""
+_SHADES = 64
+
+
+def paint_plot(painter: QPainter, lanes: Lanes, decoded: Decoded, style: Style) -> None:
+    beliefs = decoded.filtered if style.is_filtered else decoded.smoothed
+    if style == Style.LINES:
+        _paint_lines(painter, lanes, decoded)
+    elif style.is_heat:
+        _paint_heat(painter, lanes, _bins(beliefs, lanes, 1))
+    else:
+        _paint_areas(painter, lanes, _bins(beliefs, lanes, 1))
+
+
+def line_pen(state: int, count: int, filtered: bool) -> QPen:
+    role = SERIES[state] if count > 2 else "arc" if filtered else "accent"
+    pen = QPen(colour(role), 1.4 if filtered else 2)
+    pen.setCapStyle(Qt.PenCapStyle.FlatCap if filtered else Qt.PenCapStyle.RoundCap)
+    if filtered:
+        pen.setDashPattern([3, 2.5])
+    return pen
+
+
+def _bins(beliefs: Overview, lanes: Lanes, pixels: int) -> Bins:
+    """With a step more on each side, so that lines run out of the picture."""
+    shown = lanes.span.steps
+    steps = range(max(0, shown.start - 1), min(lanes.span.total, shown.stop + 1))
+    return beliefs.bins(steps, max(1, int(lanes.plot.width() / pixels)))
+
+
+def _place(lanes: Lanes, bins: Bins) -> QRectF:
+    return lanes.stretch(bins.edges[0], bins.edges[-1], lanes.plot)
+
+
+def _levels(lanes: Lanes) -> Floats:
+    """The probability at each row of pixels, as a column."""
+    rows = int(lanes.plot.height())
+    return 1 - (np.arange(rows)[:, None] + 0.5) / rows
+
+
+def _points(lanes: Lanes, bins: Bins, state: int) -> list[QPointF]:
+    xs = lanes.x_of(0) + (bins.edges[:-1] + bins.edges[1:]) / 2 * lanes.step_width
+    ys = lanes.plot.bottom() - bins.mean[:, state] * lanes.plot.height()
+    return list(map(QPointF, xs.tolist(), ys.tolist()))
+
+
+def _paint_lines(painter: QPainter, lanes: Lanes, decoded: Decoded) -> None:
+    count = len(decoded.node.states)
+    pixels = 2 if count <= 2 else count
+    filtered, smoothed = (_bins(b, lanes, pixels) for b in (decoded.filtered, decoded.smoothed))
+    if count <= 2 and smoothed.edges[1] - smoothed.edges[0] > 1:
+        levels = _levels(lanes)
+        reached = (smoothed.low[:, 0] <= levels) & (levels <= smoothed.high[:, 0])
+        palette = [colour("bar", 0), colour("bar", 0.16)]
+        paint_pixels(painter, _place(lanes, smoothed), reached.astype(np.intp), palette)
+    for bins in (filtered, smoothed):
+        for state in range(count if count > 2 else 1):
+            points = _points(lanes, bins, state)
+            pen = line_pen(state, count, bins is filtered)
+            if len(points) > _MOST_JOINED:
+                pen.setWidthF(1 if bins is filtered else 1.6)
+                painter.setPen(pen)
+                painter.drawLines([QLineF(a, b) for a, b in pairwise(points)])
+                continue
+            painter.setPen(pen)
+            painter.drawPolyline(points)
+            if lanes.step_width > 60:
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(pen.color())
+                for point in points:
+                    painter.drawEllipse(point, 3, 3)
+
+
+def _paint_areas(painter: QPainter, lanes: Lanes, bins: Bins) -> None:
+    """The first state lies at the bottom."""
+    tops = np.cumsum(bins.mean, axis=1)
+    count = tops.shape[1]
+    fills = [state_fill(state, count, "bar") for state in range(count)]
+    below = (tops[:, :-1].T[:, None] < _levels(lanes)).sum(axis=0)
+    paint_pixels(painter, _place(lanes, bins), below, fills)
+    for step in lanes.span.steps[1:] if lanes.step_width >= LEAST_CELL else ():
+        parting = lanes.stretch(step, step, lanes.plot).adjusted(-0.5, 0, 0.5, 0)
+        painter.fillRect(parting, colour("surface", 0.6))
+
+
+def _paint_heat(painter: QPainter, lanes: Lanes, bins: Bins) -> None:
+    """The first state lies at the top. States that have to share a row show their highest."""
+    count = bins.mean.shape[1]
+    rows = np.arange(0, count, math.ceil(count / lanes.plot.height()))
+    values = np.maximum.reduceat(bins.mean, rows, axis=1).T
+    shades = [mix(colour("window"), colour("accent"), i / _SHADES) for i in range(_SHADES + 1)]
+    indices = np.rint(np.sqrt(values.clip(0, 1)) * _SHADES).astype(np.intp)
+    paint_pixels(painter, _place(lanes, bins), indices, shades)

@@ -1,0 +1,34 @@
+"""The chart's values at one step, in words: for the pointer, and for a screen reader."""
+
+import numpy as np
+
+from bayesgui.model.errors import Error
+from bayesgui.model.node import Node
+from bayesgui.model.phrasing import percents
+from bayesgui.ui.panels.timeline.figure import Figure
+
+MOST_STATES = 8
+
+
+def readout(figure: Figure, step: int, track: Node | None = None) -> str:
+    """Of one track, or else of the plot."""
+    seen = figure.observations.at(step)
+    ahead = step >= figure.observations.observed_steps
+    lines = [f"Step {step + 1:,}" + ", predicted" * (ahead and not track)]
+    for node in [track] if track else [n for n in figure.tracks if n.name in seen][:3]:
+        found = f"= {node.states[seen[node.name]]}" if node.name in seen else "is not observed"
+        lines.append(f"{node.label} {found}")
+    if track or not (decoded := figure.current):
+        return "\n".join(lines)
+    node = decoded.node
+    filtered, smoothed = decoded.filtered.values[step], decoded.smoothed.values[step]
+    texts = list(zip(percents(filtered), percents(smoothed), strict=True))
+    for state in sorted(np.argsort(-smoothed - filtered)[:MOST_STATES]):
+        values = texts[state][0] if ahead else "{} filtered, {} smoothed".format(*texts[state])
+        if node.name not in seen:
+            lines.append(f"{node.label} = {node.states[state]}: {values}")
+    if not isinstance(decoded.path, Error):
+        lines.append(f"Most likely path: {node.states[decoded.path[step]]}")
+    if decoded.truth is not None and step < len(decoded.truth):
+        lines.append(f"True path: {node.states[decoded.truth[step]]}")
+    return "\n".join(lines)

@@ -1,0 +1,94 @@
+"""A timeline's results as a table, and its chart as a picture."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QSizeF
+from PySide6.QtGui import QImageWriter, QPainter
+
+from bayesgui.analysis.timelines.export import write_timeline
+from bayesgui.analysis.timelines.timeline import Timeline
+from bayesgui.formats.atomic import atomic_write
+from bayesgui.formats.models import NATIVE
+from bayesgui.model.progress import Progress
+from bayesgui.ui.export import media
+from bayesgui.ui.export.pacing import Post, run_steps
+from bayesgui.ui.export.picture import Picture, Steps
+from bayesgui.ui.file_dialogs import CSV_KIND, FileKind, choose_to_save
+from bayesgui.ui.panels.timeline.chart import Chart
+from bayesgui.ui.panels.timeline.figure import LANE, Figure, Lanes
+from bayesgui.ui.panels.timeline.figure_painter import paint_figure
+from bayesgui.ui.state.session import Session
+
+PICTURE_KINDS = [
+    FileKind(f"{name} picture", (f".{name.lower()}",)) for name in ("PNG", "SVG", "PDF")
+]
+MOST_TRACKS = 12
+_MARGIN = 12
+
+
+class _ChartPicture(Picture):
+    """The stretch in view, with the tracks that hold observations."""
+
+    def __init__(self, figure: Figure, width: float) -> None:
+        seen = [node for node in figure.tracks if node.name in figure.observations.tracks]
+        self._figure = replace(figure, tracks=seen[:MOST_TRACKS], first_track=0)
+        self._inner = QSizeF(max(width, 700), 300 + LANE * len(self._figure.tracks))
+        self.caption = ""
+
+    @property
+    def size(self) -> QSizeF:
+        return self._inner + QSizeF(2 * _MARGIN, 2 * _MARGIN)
+
+    def paint(self, painter: QPainter, scale: float = 1) -> Steps[None]:
+        painter.scale(scale, scale)
+        painter.translate(_MARGIN, _MARGIN)
+        paint_figure(painter, self._figure, Lanes(self._figure, self._inner))
+        yield 1
+
+
+class Saving:
+    def __init__(self, session: Session, chart: Chart) -> None:
+        self._session, self._chart = session, chart
+        self._tables, self._pictures = session.new_job(), session.new_job()
+
+    def table(self) -> None:
+        timeline = self._session.live.reading.timeline
+        if self._tables.busy:
+            self._session.warn("The last table is still being written.")
+        elif timeline and (path := self._choose("Export results", [CSV_KIND])):
+            self._tables.start(
+                f"Exporting {path.name}",
+                lambda progress: _write_table(timeline, path, progress),
+                lambda _: self._session.tell(f"Exported {path.name}."),
+            )
+
+    def picture(self) -> None:
+        picture = _ChartPicture(self._chart.figure, self._chart.width())
+        if path := self._choose("Export picture", PICTURE_KINDS):
+            self._pictures.start(
+                f"Exporting {path.name}",
+                lambda progress: _write_picture(picture, path, self._pictures.post, progress),
+                lambda _: self._session.tell(f"Exported {path.name}."),
+            )
+
+    def _choose(self, title: str, kinds: list[FileKind]) -> Path | None:
+        stem = self._session.document.name.removesuffix(NATIVE.extensions[0])
+        return choose_to_save(self._chart.window(), title, f"{stem} timeline", kinds)
+
+
+def _write_table(timeline: Timeline, path: Path, progress: Progress) -> None:
+    timeline.progress = progress
+    write_timeline(timeline, path, progress)
+
+
+def _write_picture(picture: Picture, path: Path, post: Post, progress: Progress) -> None:
+    if path.suffix.lower() == ".png":
+        buffer = QBuffer()
+        QImageWriter(buffer, b"png").write(run_steps(media.as_image(picture), post, progress)[0])
+        data = bytes(buffer.data().data())
+    else:
+        medium = media.as_svg if path.suffix.lower() == ".svg" else media.as_pdf
+        data = run_steps(medium(picture, path.stem), post, progress)
+    with atomic_write(path) as file:
+        file.write(data)

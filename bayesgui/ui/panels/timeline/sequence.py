@@ -1,0 +1,233 @@
+"""The Sequence page: what was observed, and what follows from it."""
+
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QLineEdit, QSplitter
+
+from bayesgui.analysis.timelines.decoding import Decoded, Simulation, decode
+from bayesgui.formats.sequences import sensors_of
+from bayesgui.model.edits import observations
+from bayesgui.model.network import Network
+from bayesgui.model.observations import MAX_STEPS
+from bayesgui.model.phrasing import counted
+from bayesgui.ui.panels.timeline.commands import Command
+from bayesgui.ui.panels.timeline.counter import Counter
+from bayesgui.ui.panels.timeline.desk import Desk, DeskPage
+from bayesgui.ui.panels.timeline.figure import Style, styles_for
+from bayesgui.ui.panels.timeline.saving import Saving
+from bayesgui.ui.panels.timeline.tracks import Tracks
+from bayesgui.ui.panels.timeline.transport import Transport
+from bayesgui.ui.panels.timeline.working import StepWorking
+from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.state.jobs import Stopped
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import boxed, button, column, label, menu_button, named, row
+from bayesgui.ui.widgets.messages import Message
+from bayesgui.ui.widgets.picker import Picker
+
+BRIEFLY = 0.02
+"""Seconds to wait for a plot before the old one is faded."""
+
+
+class _Typing(QLineEdit):
+    """A line would run the rows of a pasted column together, so those go straight to the track."""
+
+    def __init__(self, tracks: Tracks) -> None:
+        super().__init__()
+        self._tracks = tracks
+        self.setAccessibleName("Sequence to enter")
+        self.returnPressed.connect(lambda: tracks.enter(self.text()))
+        tracks.pasted.connect(self.clear)
+
+    def paste(self) -> None:
+        text = QApplication.clipboard().text()
+        self._tracks.paste() if "\n" in text.strip() or len(text) > 1000 else super().paste()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_paste = event.matches(QKeySequence.StandardKey.Paste)
+        self.paste() if is_paste else super().keyPressEvent(event)
+
+
+class SequencePage(DeskPage):
+    PURPOSE = "A timeline follows a Markov chain or a hidden Markov model from step to step."
+
+    def __init__(self, session: Session, desk: Desk) -> None:
+        super().__init__(session, desk)
+        self._result: Derived[Decoded] = Derived(session, "Decoding", self._show_result)
+        self._simulating = session.new_job()
+        self._simulation: Simulation | None = None
+        self._seed = 0
+        self._inputs: tuple[object, ...] = ()
+        self._network: Network | None = None
+        self.chart = Tracks(session)
+        self.working = StepWorking(session, desk)
+        self.working.hide()
+        self._transport = Transport(self.chart)
+        self._make_tools()
+        self._connect()
+        steps = label("Steps", "muted"), self._steps
+        commands = (
+            button("Import…", self.choose_file, tip="Columns of a data file, or FASTA"),
+            button("Simulate", self._simulate, tip="Draw a sequence from the model"),
+            button("Fit…", partial(desk.go, "Fit"), tip="Learn the tables from sequences"),
+        )
+        top = row(*steps, self._which, self._typing, *commands, self._export, self._explain)
+        bottom = row(self._transport, self._plotted, self._style, spacing=8)
+        bottom.setStretch(0, 1)
+        middle = QSplitter(Qt.Orientation.Horizontal, childrenCollapsible=False)
+        middle.addWidget(self.chart)
+        middle.addWidget(self.working)
+        middle.setSizes([540, 400])
+        layout = column(top, middle, bottom, spacing=6)
+        layout.setStretch(1, 1)
+        self.lay_out(layout)
+
+    def refresh(self) -> None:
+        if not self.applies():
+            return
+        model, node = self.session.model, self.desk.node
+        self._follow_network(model.network)
+        self._plotted.offer({n.name: n.label for n in model.network}, node.name)
+        styles = {style.value: style.value for style in styles_for(node)}
+        self._style.offer(styles, self._styles.get(len(node.states), next(iter(styles))))
+        self._steps.show_value(model.observations.steps)
+        several = self.desk.several
+        self._which.setVisible(several is not None)
+        if several:
+            self._sequence.show_value(self.desk.shown_sequence + 1, len(several.sequences))
+        span = self.chart.figure.span.resized(model.observations.steps)
+        self.chart.change(observations=model.observations, span=span)
+        self._transport.refresh()
+        self._prompt()
+        timeline, simulation = self.session.live.reading.timeline, self._simulation
+        inputs = model.network, model.observations, node.name, simulation
+        if timeline:
+            self._result.need(inputs, partial(decode, timeline, node.name, simulation))
+            self._result.job.wait(BRIEFLY)
+        elif inputs != self._inputs:  # else only the cursor has moved
+            self._result.forget()
+        self._inputs = inputs
+        self._show_result()
+
+    def rest(self) -> None:
+        self._result.rest()
+
+    def handle(self, request: object) -> None:
+        if request == Command.IMPORT:
+            self.choose_file()
+        elif request == Command.SIMULATE and self.applies():
+            self._simulate()
+        elif request == Command.PLAY and self.applies():
+            self._transport.toggle()
+
+    def _make_tools(self) -> None:
+        self._steps = Counter("Steps", 20, MAX_STEPS, digits=7)
+        self._sequence = Counter("Sequence of the file", 1, 1)
+        self._which = boxed(row(label("Sequence", "muted"), self._sequence))
+        self._typing = _Typing(self.chart)
+        self._plotted, self._style = Picker("Node to plot", 8), Picker("Kind of plot", 14)
+        self._styles: dict[int, str] = {}
+        """The user's choice for each number of states."""
+        saving = Saving(self.session, self.chart)
+        self._export = menu_button(
+            "Export", ("Results as a table…", saving.table), ("Chart as a picture…", saving.picture)
+        )
+        self._explain = button(
+            "Working",
+            lambda: self.working.setVisible(self._explain.isChecked()),
+            tip="Predict, weigh and normalise, for the step at the cursor",
+        )
+        named(self._explain, "Show the working").setCheckable(True)
+
+    def _connect(self) -> None:
+        self.watch(self.session.live.changed)
+        self.session.document.opened.connect(self._reset)
+        self.chart.track_changed.connect(self._prompt)
+        self.chart.play_wanted.connect(self._transport.toggle)
+        self._steps.chosen.connect(self._set_steps)
+        self._sequence.chosen.connect(self._show_sequence)
+        self._plotted.picked.connect(self.desk.turn_to)
+        self._style.picked.connect(self._set_style)
+
+    def _follow_network(self, network: Network) -> None:
+        if network is not self._network:
+            self._network = network
+            first = {node.name: node for node in sensors_of(network)}
+            self.chart.change(tracks=list((first | {n.name: n for n in network}).values()))
+
+    def _prompt(self) -> None:
+        if self.chart.figure.tracks:
+            node, step = self.chart.track, self.session.live.step
+            sample = ", ".join((*node.states[:2], "?"))
+            self._typing.setPlaceholderText(f"Type {node.label} from step {step + 1:,}: {sample}")
+
+    def _show_result(self) -> None:
+        figure, value = self.chart.figure, self._result.value
+        problem = self._result.error or self.session.live.reading.problem
+        shown = None if problem else value or figure.decoded
+        style = Style(self._style.value)
+        if shown and not value:
+            fits = len(shown.smoothed.values) == figure.span.total and style == figure.style
+            shown = shown if fits else None
+        notice = str(problem or ("" if value else "Computing…"))
+        self.chart.change(
+            decoded=shown, notice=notice, style=style, failing_step=getattr(problem, "step", None)
+        )
+        self._export.setEnabled(not notice)
+        if isinstance(self._result.error, Stopped):
+            self.session.tell(Message(notice, offers=(("Try again", self._retry),)))
+
+    def _retry(self) -> None:
+        self._result.forget()
+        self.refresh()
+
+    def _set_style(self, style: str) -> None:
+        self._styles[len(self.desk.node.states)] = style
+        self.refresh()
+
+    def _set_steps(self, steps: int) -> None:
+        session = self.session
+        dropped = session.model.observations.observed_steps > steps
+        text = f"Make the timeline {counted(steps, 'step')} long"
+        if session.edit(text, lambda model: observations.set_steps(model, steps)) and dropped:
+            notice = f"The observations after step {steps:,} were dropped."
+            session.tell(Message(notice, "warning", (("Undo", session.document.history.undo),)))
+
+    def _show_sequence(self, number: int) -> None:
+        if several := self.desk.several:
+            self.desk.shown_sequence = number - 1
+            self.session.edit(
+                f"Show another sequence of {several.path.name}",
+                lambda model: observations.set_sequence(model, several.sequences[number - 1]),
+                merge=several,
+            )
+
+    def _simulate(self) -> None:
+        self._steps.interpretText()
+        model = self.session.model
+
+        def simulated(run: Simulation) -> None:
+            if self.session.model.network is not run.network or (
+                self.session.model.observations is not model.observations
+            ):
+                self.session.warn("The model was edited meanwhile, so the simulation was dropped.")
+                return
+            self._simulation = run
+            text = f"Simulate {counted(run.seen.steps, 'step')}"
+            self.session.edit(text, lambda now: replace(now, observations=run.seen))
+            self.desk.keep(None)
+
+        self._seed += 1
+        work = partial(Simulation.of, model.network, model.observations.steps, self._seed)
+        self._simulating.start("Simulating", work, simulated)
+
+    def _reset(self) -> None:
+        self._simulating.cancel()
+        self._simulation, self._seed = None, 0
+        self._transport.pause()
+        self._typing.clear()
+        self.chart.choose_track(0)
+        self.chart.show_all()
