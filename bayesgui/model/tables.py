@@ -60,7 +60,9 @@ class Table(Numbers):
         if self.cases is not None and self.cases.shape != self.shape[:-1]:
             raise InvalidModel("A table needs one count of cases for each row.")
         with np.errstate(invalid="ignore", over="ignore"):
-            error = np.abs(self._values @ np.ones(self.shape[-1]) - 1)
+            # As one matrix: with an axis for each parent, numpy would multiply many tiny ones.
+            sums = self._values.reshape(-1, self.shape[-1]) @ np.ones(self.shape[-1])
+            error = np.abs(sums - 1).reshape(self.shape[:-1])
         worst = error.max()
         self.bad_row: tuple[int, ...] | None = None
         """The first row that is no distribution. A network refuses it, naming the parent states."""

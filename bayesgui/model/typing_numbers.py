@@ -16,7 +16,8 @@ _DECIMAL = r"(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"([-+−]?)\s*({_DECIMAL})\s*(?:(%)|/\s*({_DECIMAL}))?")
 _GROUPED = re.compile(r"[1-9]\d{0,2},\d{3}")
 _PLAIN = re.compile(r"[0-9]{1,15}(?:\.[0-9]+)?")
-_GAP = re.compile(r";|,\s+|(?<=[\d%])\s+(?=[\d.])")
+_FRACTIONAL = re.compile(r"0?[.,]\d+|.*\d\s*%")
+_GAP = re.compile(r";|,\s+|(?<![-+−/\s])\s+(?=[-−]?[\d.])")
 """Between the cells of text that has no tabs."""
 
 
@@ -61,6 +62,11 @@ def parse_block(
     split = re.compile("\t").split if "\t" in text else _GAP.split
     lines = [line.rstrip() for line in text.splitlines() if line.strip()]
     first, columns = _find_numbers((split(line) for line in lines), states, parents)
+    # A mistyped first cell must not pass for a label, which would shift every column.
+    before = columns[0] - 1
+    if before >= 0 and len(columns) < len(states) and len(lines) > first + 1:
+        below = split(lines[first + 1])[before : before + 1]
+        columns[:0] = [before for cell in below if _FRACTIONAL.fullmatch(cell.strip())]
     block = np.empty((len(lines) - first, len(columns)))
     width = len(split(lines[first]))
     for index, line in enumerate(lines[first:]):
@@ -161,7 +167,9 @@ def rebalanced_rows(rows: Floats, typed: Floats) -> tuple[Floats, NDArray[np.boo
     least = result[near].min(axis=1, where=result[near] > 0, initial=np.inf)
     near = near[(np.abs(rest[near]) <= 0.01 * least) & (np.count_nonzero(result[near], axis=1) > 1)]
     result[near], balanced[near] = normalised(result[near]), True
-    return result, balanced
+    kept = (free | (typed == rows)) @ ones == len(ones)
+    result[kept] = rows[kept]  # typing a number again changes no last digit
+    return result, balanced | kept
 
 
 def _tidy(shares: Floats) -> Floats:

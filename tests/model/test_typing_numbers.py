@@ -61,6 +61,7 @@ def test_a_bad_pasted_cell_names_its_row():
         "0.1\t0.9\n0.3\t0.7\n",
         "0,1;0,9\r\n\r\n0,3;0,7",
         "0.1 0.9\n0.3  0.7",
+        "wet 0.1 0.9\ndry 3 / 10 0.7",
         "10 %, 90 %\n3/10, 7/10",
         "My table\nDie\tYes\tNo\tsum\n1\t0.1\t0.9\t1\n2\t0.3\t0.7\t1",
         "Rain\tno\tyes\nwet\t0.9\t0.1\ndry\t0.7\t0.3",
@@ -79,3 +80,12 @@ def test_headings_that_are_numbers_are_not_taken_for_a_row():
 def test_the_rest_of_a_row_is_what_decimal_arithmetic_gives(millionths):
     row, _ = rebalanced(np.array([0.5, 0.5]), {0: millionths / 10**6})
     assert row[1] == (10**6 - millionths) / 10**6
+
+
+def test_a_mistyped_first_cell_is_not_taken_for_a_label():
+    with pytest.raises(Error, match=r"row 1: “o\.1”"):
+        parse_block("o.1\t0.9\n0.3\t0.7", ["yes", "no"])
+
+
+def test_typing_a_number_again_changes_nothing():
+    assert rebalanced(np.full(3, 1 / 3), {0: 1 / 3})[0].tolist() == [1 / 3] * 3

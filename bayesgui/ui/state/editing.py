@@ -136,12 +136,13 @@ def edit_aside(
     before = session.model
 
     def finish(result: T) -> None:
+        old, new = before.network, session.model.network
         if session.model is before:
             done(result)
-        elif session.model.network.names == before.network.names:
+        elif (old.names, old.arcs) == (new.names, new.arcs):
             edit_aside(session, job, doing, work, done, failed)
         else:
-            session.warn(f"{doing} was given up, since the nodes changed meanwhile.")
+            session.warn(f"{doing} was given up, since the network changed meanwhile.")
 
     job.start(doing, lambda _: work(before), finish, failed)
     job.wait(BRIEFLY)

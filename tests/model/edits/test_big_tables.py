@@ -119,3 +119,23 @@ def test_the_size_of_an_edit_is_known_first():
     assert growth.from_states(network, "C0", 10**6).is_refused
     assert growth.from_states(network, "Fever", 3) is None
     assert growth.from_reversal(fever(40).network, Arc("C0", "Fever")).rows == 2**40
+
+
+def test_a_start_table_counts_when_the_transition_is_noisy():
+    model = arcs.add_arc(fever(9, noisy=False), Arc("Fever", "Fever", 1))
+    network = definitions.to_noisy(model, "Fever").network.updated(binary("New", 0.5))
+    assert growth.from_arcs(network, [Arc("New", "Fever")]).rows == 1024
+    assert growth.from_arcs(network, [Arc("New", "Fever", 1)]) is None
+
+
+def test_growing_as_noisy_keeps_typed_strengths_and_every_belief():
+    typed = definitions.set_noisy_row(fever(2), "Fever", (Link("C0"), "True"), [0.3, 0.7])
+    model = definitions.to_table(typed, "Fever")
+    model = Model(model.network.updated(binary("New", 0.5)))
+    grown = definitions.grown_as_noisy(
+        model, "Fever", lambda m: arcs.add_arc(m, Arc("New", "Fever"))
+    )
+    for state in (0, 1):
+        assert grown.network["Fever"].table[:, :, state] == pytest.approx(
+            typed.network["Fever"].table
+        )

@@ -1,6 +1,7 @@
 """Typing a formula. Until it is valid it is a draft, and the node keeps its numbers."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QScrollArea
@@ -13,13 +14,22 @@ from bayesgui.model.expressions.scope import Scope, spelled_link
 from bayesgui.model.expressions.tokens import spelled
 from bayesgui.model.formulas import MissingStates
 from bayesgui.model.node import Node
-from bayesgui.model.phrasing import counted, listed
+from bayesgui.model.phrasing import listed
 from bayesgui.model.quantities import yes_state
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.state import editing
 from bayesgui.ui.state.drafts import Place
 from bayesgui.ui.state.session import Session
-from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, label, literal, row
+from bayesgui.ui.widgets.controls import (
+    STRETCH,
+    boxed,
+    button,
+    column,
+    label,
+    literal,
+    row,
+    tooltip,
+)
 from bayesgui.ui.widgets.expression_field import ExpressionField
 
 _HELP = (
@@ -51,7 +61,7 @@ class FormulaEditor(QScrollArea):
         self.setFocusProxy(self.field)
         self._point_at(None)
         self.field.textChanged.connect(self._typed)
-        self.field.submitted.connect(lambda: self._apply(definitions.set_formula))
+        self.field.submitted.connect(self._submit)
         self.field.editingFinished.connect(self._left)
         self.field.cancelled.connect(self._revert)
 
@@ -83,7 +93,7 @@ class FormulaEditor(QScrollArea):
 
     def _left(self) -> None:
         if self.isVisible() and self._session.drafts.formulas.get(self._place):
-            self._apply(definitions.set_formula)
+            self._submit()
 
     def _revert(self) -> None:
         self._job.cancel()
@@ -94,17 +104,20 @@ class FormulaEditor(QScrollArea):
         session, missing = self._session, self.field.mistake
         assert isinstance(missing, MissingStates)
         growth = from_states(session.model.network, self._place[0], len(missing.states))
+        define = definitions.set_formula_and_states
+        create = partial(self._apply, define, self._place, self.field.text())
         if growth:
-            editing.warn_of_size(
-                session,
-                growth._replace(offers_noisy=False),
-                lambda: self._apply(definitions.set_formula_and_states),
-            )
+            editing.warn_of_size(session, growth._replace(offers_noisy=False), create)
         else:
-            self._apply(definitions.set_formula_and_states)
+            create()
 
-    def _apply(self, define: Callable[[Model, str, str, int], Model]) -> None:
-        session, place, text = self._session, self._place, self.field.text()
+    def _submit(self) -> None:
+        self._apply(definitions.set_formula, self._place, self.field.text())
+
+    def _apply(
+        self, define: Callable[[Model, str, str, int], Model], place: Place, text: str
+    ) -> None:
+        session = self._session
         name, stage = place
 
         def work(model: Model) -> tuple[Model, bool]:
@@ -133,8 +146,10 @@ class FormulaEditor(QScrollArea):
         self._help.setVisible(mistake is None)
         self._create.setVisible(isinstance(mistake, MissingStates))
         if isinstance(mistake, MissingStates):
-            states = listed(mistake.states, most=12)
-            states = states if len(states) < 48 else counted(len(mistake.states), "state")
+            states = listed(mistake.states, most=40)
+            self._create.setToolTip(tooltip(states))
+            if len(states) > 32:
+                states = f"{mistake.states[0][:14]} … {mistake.states[-1][:14]}"
             self._create.setText(literal(f"Create the states it needs: {states}"))
 
 

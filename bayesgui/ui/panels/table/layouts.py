@@ -228,3 +228,12 @@ class Expansion(Layout):
     def _computed(self, start: int, stop: int) -> Floats:
         states = np.array([self.combination(row) for row in range(start, stop)], int)
         return self.definition.rows(list(states.T)).reshape(stop - start, -1)
+
+
+def to_read(network: Network, name: str, stage: int) -> Layout:
+    """The node's full table, however it is defined."""
+    definition = network[name].stages[stage].definition
+    if isinstance(definition, NoisyMax):
+        return Expansion(network, name, stage, 0)
+    is_computed = isinstance(definition, Table) and definition.formula
+    return (Results if is_computed else Layout)(network, name, stage)

@@ -6,14 +6,14 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QSizePolicy, QTabBar
 
 from bayesgui.model.definition import Kind
-from bayesgui.model.edits.definitions import Form, form_of
+from bayesgui.model.edits.definitions import Form
 from bayesgui.model.node import Node
 from bayesgui.model.phrasing import counted, listed
 from bayesgui.ui.panels.requests import OpenCell
 from bayesgui.ui.panels.table.forms import FormChoice, shown_form
 from bayesgui.ui.panels.table.formula import FormulaEditor
 from bayesgui.ui.panels.table.grid import Grid
-from bayesgui.ui.panels.table.layouts import Causes, FullTable, Layout, Results
+from bayesgui.ui.panels.table.layouts import Causes, FullTable, Layout, to_read
 from bayesgui.ui.panels.table.noisy import NoisyTools
 from bayesgui.ui.panels.view import View
 from bayesgui.ui.state.session import Session
@@ -56,6 +56,7 @@ class TablePanel(View):
         self._fill = button(
             "Fill down", self.grid.fill_down, tip="Copy the top of the selection down (Ctrl+D)"
         )
+        self._shown: tuple[object, ...] = ()
         self._lay_out()
 
         self._stages.currentChanged.connect(self.refresh)
@@ -83,7 +84,7 @@ class TablePanel(View):
         editors.addWidget(self.beside, 1, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)
         editors.addStretch()
         self._editors = boxed(editors)
-        self.formula.setFixedWidth(430)
+        self.formula.setFixedWidth(400)
         bottom = row(self.line, self._noisy.pager)
         bottom.setStretch(0, 1)
         layout = column(top, self._editors, bottom, STRETCH)
@@ -95,12 +96,18 @@ class TablePanel(View):
     def refresh(self) -> None:
         node, network = self.session.selection.node, self.session.model.network
         if node is None or node.kind == Kind.DECISION:
+            self._shown = ()
             self.grid.present(None)
             self.beside.present(None)
             self.body.say(_DECISION if node else _NOTHING)
             return
         stage = self._offer_stages(node)
         form, place = shown_form(self.session, node, stage), (network, node.name, stage)
+        draft = self.session.drafts.formulas.get((node.name, stage))
+        shown = (*place, draft, self.sheet.drafts, self._noisy.shows_table.isChecked())
+        if shown == self._shown:
+            return  # as for every click on the canvas
+        self._shown = shown
         layout: Layout
         self.forms.present(node, stage)
         if form == Form.NOISY:
@@ -110,9 +117,8 @@ class TablePanel(View):
             self.beside.present(None)
             self.grid.present(layout := FullTable(*place))
         else:
-            computed = node.states and form_of(node.stages[stage].definition) == Form.FORMULA
             self.grid.present(None)
-            self.beside.present(layout := (Results if computed else Layout)(*place))
+            self.beside.present(layout := to_read(*place))
             self.formula.present(node, stage)
         self._show_tools(form, layout)
         self.title.setText(_heading(layout, network.is_temporal))
@@ -153,7 +159,7 @@ class TablePanel(View):
             (self.formula, not has_rows),
             (self.beside, self.beside.sheet.layout is not None),
             (self._noisy.tools, form == Form.NOISY),
-            (self._noisy.pager, self._noisy.is_paged),
+            (self._noisy.pager, has_rows and self._noisy.is_paged),
             (self.normalise, has_rows and not layout.is_utility),
             (self._uniform, form == Form.TABLE and not layout.is_utility),
             (self._fill, has_rows),

@@ -184,7 +184,8 @@ class Sheet(QAbstractTableModel):
         if role == Role.EditRole:
             return self.text(index.row(), index.column(), None).removesuffix("%")
         if role == Role.ToolTipRole:
-            return tooltip(self.text(index.row(), index.column(), None))
+            text = self.text(index.row(), index.column(), None)
+            return tooltip(text) if len(text) > 6 else None  # a shorter one is all in the cell
         return None
 
     def headerData(
