@@ -38,8 +38,6 @@ class Window(QMainWindow):
         super().__init__()
         theme.apply(theme.choice or str(settings().value("theme", "system")))
         self.session = session = Session(self)
-        self.job = session.new_job()
-        """For menu commands that take a while."""
         self.files = Files(self, session)
         self.canvas = Canvas(session)
         self.stage = Stage(session, self.canvas)

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from bayesgui.model.node import Node
 from bayesgui.ui.actions.records import Action, Entry, Feature, Menu, has_nodes
 from bayesgui.ui.panels.ask.requests import AddToQuestion, Begin, Explain
 from bayesgui.ui.panels.requests import OnPage, ShowWorking
@@ -21,24 +22,25 @@ def _is_plain(window: "Window") -> bool:
     return not (network.is_temporal or network.is_decision)
 
 
-def _context(window: "Window") -> Iterator[Entry]:
-    session, pointed = window.session, window.canvas.pointed_state
+def _about(node: Node, index: int | None, window: "Window") -> Iterator[Entry]:
     if not _is_plain(window):
         return
-    if node := session.model.network[pointed[0]] if pointed else session.selection.node:
-        state = node.states[pointed[1]] if pointed else None
-        show = partial(partial, _show, "Questions")
-        yield Action("Show the working", show(ShowWorking(node.name, state)))
-        yield Menu(
-            "Add to the question",
-            (
-                Action("As asked", show(AddToQuestion(node.name, state, "asked"))),
-                Action("As given", show(AddToQuestion(node.name, state, "given"))),
-                *[Action("As an alternative (or)", show(AddToQuestion(node.name, state, "or")))]
-                * bool(pointed),
-            ),
-        )
-    elif session.selection.nodes:
+    state = None if index is None else node.states[index]
+    show = partial(partial, _show, "Questions")
+    ways = [
+        Action("As asked", show(AddToQuestion(node.name, state, "asked"))),
+        Action("As given", show(AddToQuestion(node.name, state, "given"))),
+    ]
+    if state:
+        ways.append(Action("As an alternative (or)", show(AddToQuestion(node.name, state, "or"))))
+    yield Action("Show the working", show(ShowWorking(node.name, state)))
+    yield Menu("Add to the question", tuple(ways))
+
+
+def _context(window: "Window") -> Iterator[Entry]:
+    if node := window.session.selection.node:
+        yield from _about(node, None, window)
+    elif window.session.selection.nodes and _is_plain(window):
         yield MAP
 
 
@@ -59,4 +61,4 @@ MAP = Action(
     enabled=lambda w: w.session.selection.nodes and _is_plain(w),
 )
 
-FEATURE = Feature(evidence=(ASK, WORKING, JOINT, MPE, MAP), context=_context)
+FEATURE = Feature(evidence=(ASK, WORKING, JOINT, MPE, MAP), context=_context, state=_about)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from bayesgui.model.definition import Kind
 from bayesgui.model.edits.nodes import set_details
+from bayesgui.model.node import Node
 from bayesgui.model.typing_numbers import parse_number, write_number
 from bayesgui.ui.actions.records import Action, Entry, Feature, Test, has_nodes
 from bayesgui.ui.panels.requests import OnPage
@@ -24,10 +25,10 @@ def _has_decisions(window: "Window") -> bool:
     return window.session.model.network.is_decision
 
 
-def _show(panel: str, page: str, window: "Window", state: str | None = None) -> None:
+def _show(panel: str, page: str, window: "Window") -> None:
     """A selected chance node becomes the target; a decision or utility, the expected utility."""
     node = window.session.selection.node
-    about = node and About(node.name if node.kind == Kind.CHANCE else UTILITY, state)
+    about = node and About(node.name if node.kind == Kind.CHANCE else UTILITY, None)
     window.session.show_panel(panel, OnPage(page, about))
 
 
@@ -48,7 +49,7 @@ def _ask_weight(window: "Window") -> None:
 
 
 def _for_card(window: "Window") -> Iterator[Entry]:
-    node, pointed = window.session.selection.node, window.canvas.pointed_state
+    node = window.session.selection.node
     if node is None or window.session.model.network.is_temporal:
         return
     if node.kind == Kind.DECISION:
@@ -56,9 +57,13 @@ def _for_card(window: "Window") -> Iterator[Entry]:
     elif node.kind == Kind.UTILITY:
         yield from (WEIGHT, TORNADO)
     elif node.name not in window.session.model.evidence:
-        state = node.states[pointed[1]] if pointed and pointed[0] == node.name else None
-        yield FIND_OUT
-        yield Action(TORNADO.text, partial(_show, "Sensitivity", "Tornado", state=state))
+        yield from (FIND_OUT, TORNADO)
+
+
+def _for_state(node: Node, index: int, window: "Window") -> Iterator[Entry]:
+    model, page = window.session.model, OnPage("Tornado", About(node.name, node.states[index]))
+    if node.kind == Kind.CHANCE and not (model.network.is_temporal or node.name in model.evidence):
+        yield Action(TORNADO.text, lambda w: w.session.show_panel("Sensitivity", page))
 
 
 WEIGHT = Action("Weight of the utility…", _ask_weight, enabled=_selected(Kind.UTILITY))
@@ -85,4 +90,6 @@ THRESHOLDS = Action(
     enabled=_has_decisions,
 )
 
-FEATURE = Feature(network=(WEIGHT, POLICY, FIND_OUT, TORNADO, THRESHOLDS), context=_for_card)
+FEATURE = Feature(
+    network=(WEIGHT, POLICY, FIND_OUT, TORNADO, THRESHOLDS), context=_for_card, state=_for_state
+)

@@ -50,6 +50,7 @@ def state_entries(node: Node, index: int, window: "Window") -> Iterator[Entry]:
             checked=lambda _: isinstance(found, Likelihood),
         )
         yield Action("Set by intervention (do)", intervene, checked=lambda _: found == Do(state))
+    yield Action("Retract", lambda _: editing.retract(session, [name]), enabled=lambda _: found)
 
 
 def _ask_likelihood(node: Node, window: "Window") -> None:

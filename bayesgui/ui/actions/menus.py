@@ -95,15 +95,17 @@ def context_entries(window: "Window") -> Iterator[Entry]:
     selection = session.selection
     if canvas.pointed_state:
         name, index = canvas.pointed_state
-        yield from evidence.state_entries(session.model.network[name], index, window)
-        yield from (evidence.RETRACT, None)
+        node = session.model.network[name]
+        yield from evidence.state_entries(node, index, window)
+        yield from _added(lambda feature: feature.state(node, index, window))
+        return
     if selection.node:
         yield from (network.EDIT_TABLE, edit.RENAME, network.ADD_CHILD)
     elif selection.nodes:
         yield from (network.CONNECT, edit.ALIGN)
     elif selection.notes:
         yield edit.RENAME
-    yield from (*_added(lambda feature: feature.context(window)), None)
+    yield from (None, *(e for feature in FEATURES for e in feature.context(window)), None)
     if selection.nodes:
         yield from (edit.COLOUR, view.COLLAPSE, None)
     if selection.nodes or selection.notes:

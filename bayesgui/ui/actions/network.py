@@ -80,7 +80,7 @@ def _arrange(window: "Window") -> None:
         elif session.edit("Arrange", lambda _: arranged):
             window.canvas.fit()
 
-    window.job.start("Arranging", partial(arrange, before), done)
+    session.edit_job.start("Arranging", partial(arrange, before), done)
 
 
 def _method(text: str, method: str) -> Action:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QKeySequence
 
+from bayesgui.model.node import Node
+
 if TYPE_CHECKING:
     from bayesgui.ui.window import Window
 
@@ -63,7 +65,9 @@ class Feature:
     evidence: tuple[Entry, ...] = ()
     data: tuple[Entry, ...] = ()
     context: Callable[["Window"], Iterable[Entry]] = lambda _: ()
-    """For the canvas's menu. It looks at the selection, and at the state under the pointer."""
+    """For the canvas's menu of the selection."""
+    state: Callable[[Node, int, "Window"], Iterable[Entry]] = lambda *_: ()
+    """For the menu of one state's row, which leaves the selection alone."""
 
 
 def has_nodes(window: "Window") -> bool:

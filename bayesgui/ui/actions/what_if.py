@@ -12,7 +12,6 @@ from bayesgui.ui.actions.records import Action, Entry, Feature, Menu, has_nodes
 from bayesgui.ui.file_dialogs import CSV_KIND, choose_to_save
 from bayesgui.ui.panels.requests import OnPage
 from bayesgui.ui.state import scenarios
-from bayesgui.ui.widgets.controls import literal
 from bayesgui.ui.widgets.dialogs import ask_values
 
 if TYPE_CHECKING:
@@ -42,7 +41,7 @@ def _save_scenario(window: "Window") -> None:
 def _saved_scenarios(window: "Window") -> Iterator[Entry]:
     def entry(name: str) -> Action:
         return Action(
-            literal(name[:60]),
+            name[:60],
             lambda w: scenarios.switch(w.session, name),
             checked=lambda w: scenarios.active(w.session.model) == name,
         )

@@ -213,7 +213,7 @@ class Canvas(Viewport):
             point = self.to_scene(QPointF(event.pos()))
             self._point_at(point)
             item = self.scene.item_at(point, _REACH / self.zoom)
-            if item not in selection.items:
+            if item not in selection.items and not self.pointed_state:
                 selection.set([] if item is None else [item])
         elif selection.items:
             self._point_at(None)

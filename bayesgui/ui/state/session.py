@@ -43,6 +43,8 @@ class Session(QObject):
         self.document = Document(self)
         self.edit = self.document.edit
         self.live = Live(self.document, self.new_job())
+        self.edit_job = self.new_job()
+        """For edits that take a while."""
         self.document.changed.connect(self._before_views)
         self.drafts = Drafts(self.document)
         self.selection = Selection(self.document)
