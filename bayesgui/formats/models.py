@@ -5,7 +5,6 @@ import warnings
 from collections.abc import Iterable
 from pathlib import Path
 
-from bayesgui.formats import native
 from bayesgui.formats.atomic import atomic_write
 from bayesgui.formats.catalogue import FORMATS, NATIVE, Format, format_of, format_to_write
 from bayesgui.formats.examples import locate
@@ -32,6 +31,8 @@ def read_model(path: FilePath, progress: Progress = silent) -> tuple[Model, list
     data = read_bytes(path)
     kind = format_of(data, path)
     if kind == NATIVE:
+        from bayesgui.formats import native
+
         return native.loads(data, path, progress), []
     from bayesgui.formats.foreign.conversion import imported
 
@@ -50,6 +51,8 @@ def write_model(
     if not overwrite and (loss := _loss_by_replacing(path, progress)):
         raise WouldLose(path, f"{loss} It was left as it is.")
     if kind == NATIVE:
+        from bayesgui.formats import native
+
         data, notices = native.dumps(model, progress), list[str]()
     else:
         from bayesgui.formats.foreign.conversion import exported

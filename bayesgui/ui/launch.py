@@ -1,5 +1,6 @@
 """Starting the editor, or saying plainly why it cannot start."""
 
+import gc
 import os
 import sys
 from pathlib import Path
@@ -15,6 +16,7 @@ def launch(path: Path | None) -> None:
     if sys.platform == "linux" and not any(map(os.environ.get, chosen)):
         raise Error(f"There is no display to open the editor on. {USE_COMMANDS}")
     require_qt()
+    gc.disable()  # the application collects for itself, and imports are quicker without
     from bayesgui.ui.application import run
 
     run(path, on_no_display=_give_up)

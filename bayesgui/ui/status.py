@@ -7,7 +7,6 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QProgressBar, QStatusBar
 
 from bayesgui.analysis.readings import Status
-from bayesgui.analysis.report.captions import totals
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import big_number, counted
 from bayesgui.ui.canvas.viewport import Viewport
@@ -49,10 +48,11 @@ class StatusBar(QStatusBar):
         session.busy_changed.connect(self._show_job)
         session.live.changed.connect(self._show_reading)
         canvas.view_changed.connect(self._show_zoom)
-        self._show_reading()
         self._show_zoom()
 
     def _show_reading(self) -> None:
+        from bayesgui.analysis.report.captions import totals
+
         model, live = self._session.model, self._session.live
         reading = live.reading
         mark, look = _MARKS[reading.status]

@@ -8,7 +8,6 @@ from PySide6.QtCore import QMimeData, QPointF
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QApplication
 
-from bayesgui.formats import native
 from bayesgui.model.edits import clipboard
 from bayesgui.model.edits.diagram import set_colour, shift
 from bayesgui.model.errors import Error
@@ -41,6 +40,8 @@ def _selected_piece(window: "Window") -> Model:
 
 
 def _copy(window: "Window") -> None:
+    from bayesgui.formats import native
+
     if _can_copy(window):
         piece, data = _selected_piece(window), QMimeData()
         data.setData(MIME_TYPE, native.dumps(piece))
@@ -55,6 +56,8 @@ def _cut(window: "Window") -> None:
 
 
 def _paste(window: "Window") -> None:
+    from bayesgui.formats import native
+
     data = QApplication.clipboard().mimeData()
     if not data or not data.hasFormat(MIME_TYPE):
         if data and "\n" in data.text().strip() and not window.session.model.network.is_temporal:

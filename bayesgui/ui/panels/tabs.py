@@ -1,23 +1,14 @@
 """The tabs below the canvas."""
 
-import importlib
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
-from bayesgui.ui.panels.view import Panel, View
+from bayesgui.ui.panels.view import Panel, View, lazy
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import boxed, column
-
-
-def lazy(module: str, name: str) -> Callable[[Session], View]:
-    """A view class of a module under `panels`, imported on first use."""
-    return lambda session: getattr(importlib.import_module(f"{__package__}.{module}"), name)(
-        session
-    )
-
 
 PANELS = (
     Panel("Table", lazy("table.panel", "TablePanel")),

@@ -1,5 +1,6 @@
 """The base of every panel and inspector section."""
 
+import importlib
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -57,3 +58,10 @@ class Panel(NamedTuple):
     build: Callable[[Session], View]
     room: float = 0.34
     """The share of the window's height that it starts with."""
+
+
+def lazy(module: str, name: str) -> Callable[[Session], View]:
+    """A view class of a module under `panels`, imported on first use."""
+    return lambda session: getattr(importlib.import_module(f"{__package__}.{module}"), name)(
+        session
+    )

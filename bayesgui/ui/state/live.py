@@ -1,16 +1,19 @@
 """Beliefs that follow the document."""
 
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from bayesgui.analysis.reader import Reader
 from bayesgui.analysis.readings import Reading, Status
 from bayesgui.model.errors import Error
 from bayesgui.model.findings import Evidence
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.state.document import Document
 from bayesgui.ui.state.jobs import Job
+
+if TYPE_CHECKING:
+    from bayesgui.analysis.reader import Reader
 
 QUICK = 0.008
 """Seconds for which a click waits, so that a small network never shows “computing”."""
@@ -28,7 +31,7 @@ class Live(QObject):
         self.method = "exact"
         self.step = 0
         """The timeline's cursor, counted from 0."""
-        self._document, self._job, self._reader = document, job, Reader()
+        self._document, self._job = document, job
         self._stale = False
 
     @property
@@ -71,6 +74,12 @@ class Live(QObject):
     def recompute(self) -> None:
         self._mark_stale()
         self.catch_up()
+
+    @cached_property
+    def _reader(self) -> "Reader":
+        from bayesgui.analysis.reader import Reader
+
+        return Reader()
 
     def _mark_stale(self) -> None:
         step = self.step if self._document.model.network.is_temporal else None

@@ -3,12 +3,11 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
 
-from bayesgui.analysis.priors import prior_of
 from bayesgui.analysis.readings import Status
-from bayesgui.inference.engine import Engine
 from bayesgui.model.edits.arcs import Prior
 from bayesgui.model.edits.crossing import left_behind
 from bayesgui.model.errors import Error
@@ -21,6 +20,9 @@ from bayesgui.ui.state.jobs import Job, Stopped
 from bayesgui.ui.state.live import Live
 from bayesgui.ui.state.selection import Item, Selection
 from bayesgui.ui.widgets.messages import Message
+
+if TYPE_CHECKING:
+    from bayesgui.inference.engine import Engine
 
 
 class Session(QObject):
@@ -52,7 +54,7 @@ class Session(QObject):
         self.document.changed.connect(self.live.catch_up)
         self.document.refused.connect(self.report)
         self.drafts.dropped.connect(self.warn)
-        self._engine = Engine(Network())
+        self._engine: Engine | None = None
         self._engine_lock = threading.Lock()
 
     @property
@@ -71,6 +73,8 @@ class Session(QObject):
         reading = self.live.reading
         if reading.status == Status.EXACT and len(reading.priors) == len(self.model.network):
             return reading.priors.__getitem__
+        from bayesgui.analysis.priors import prior_of
+
         return prior_of(self.model.network)
 
     def new_job(self) -> Job:
@@ -81,11 +85,13 @@ class Session(QObject):
         return job
 
     @contextmanager
-    def engine(self, network: Network) -> Iterator[Engine]:
+    def engine(self, network: Network) -> Iterator["Engine"]:
         """Inside a job: the engine that panels share, so that its tree is built only once."""
+        from bayesgui.inference.engine import Engine
+
         with self._engine_lock:
-            if network is not self._engine.network:
-                self._engine.update(network)
+            self._engine = self._engine or Engine(network)
+            self._engine.update(network)
             yield self._engine
 
     def tell(self, message: Message | str | None) -> None:

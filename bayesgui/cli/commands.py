@@ -1,0 +1,58 @@
+"""The commands of `bayesgui`."""
+
+import importlib
+from collections.abc import Sequence
+
+import click
+
+from bayesgui.model.errors import Error, suggestion
+
+COMMANDS = ("query", "sample", "timeline", "learn", "fit", "classify", "decide", "convert")
+"""Each is the `command` of the module of its name, imported only when it is run."""
+
+
+class Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
+        command: click.Command = importlib.import_module(f"bayesgui.cli.{cmd_name}").command
+        return command
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] in COMMANDS:
+            return super().resolve_command(ctx, args)
+        if len(args) > 1:
+            raise Error(f"There is no command “{args[0]}”.{suggestion(args[0], COMMANDS)}")
+        return "", edit, args
+
+
+@click.command()
+@click.argument("source")
+def edit(source: str) -> None:
+    from bayesgui.formats.examples import locate
+    from bayesgui.ui.launch import launch
+
+    launch(locate(source))
+
+
+@click.group(cls=Commands, subcommand_metavar="[FILE | COMMAND ...]")
+@click.version_option(package_name="bayesgui")
+def commands() -> None:
+    """Open the editor, on FILE if one is given, or run a command.
+
+    Wherever a model is expected, the name of a bundled example works too, such as asia.
+    """
+
+
+def run(arguments: Sequence[str]) -> int:
+    try:
+        commands.main(arguments, prog_name="bayesgui", standalone_mode=False)
+    except click.ClickException as error:
+        error.show()
+        return 1
+    except click.Abort:
+        return 130
+    return 0
