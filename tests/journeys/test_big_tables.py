@@ -28,7 +28,7 @@ def open_fever(user, states=("yes", "no")):
 
 def define_by(user, form):
     box = user.find("Defined by")
-    user.click(box.rect().center(), on=box)
+    QTest.keyClick(box, Qt.Key.Key_Down)
     for _ in range(3):
         QTest.keyClick(box.view(), Qt.Key.Key_Up)
     for _ in range(box.findText(form)):
@@ -135,6 +135,16 @@ def test_a_large_table_is_announced_before_it_is_made(user):
     assert len(user.network["D0"].states) == 3
 
 
+def test_an_arc_past_the_limit_is_refused_while_it_is_dragged(user):
+    first, second = (blank(name, states=list(map(str, range(3000)))) for name in "AB")
+    user.open(Network([first, second, blank("C", [first])]))
+    user.drag(user.handle("B"), user.title("C"), release=False)
+    assert user.canvas.gesture.refused == ["C"]
+    user.release(user.title("C"))
+    assert "9,000,000 rows, which is past the limit" in user.message
+    assert len(user.network.arcs) == 1
+
+
 def test_a_formula_is_completed_corrected_and_given_its_states(user):
     open_fever(user)
     define_by(user, "Formula")
@@ -210,12 +220,12 @@ def test_an_arc_is_reversed_and_no_belief_changes(user):
     user.open("burglary")
     user.observe("JohnCalls", "yes")
     before = [user.reads(name, "yes") for name in user.network.names]
-    user.select("Burglary", "Alarm")
-    user.menu("Network", "Reverse arc")
+    start, end = user.canvas.scene.wires[Arc("Burglary", "Alarm")].points[:2]
+    user.context_menu(user.at((start + end) / 2), "Reverse arc")
     assert set(user.network["Burglary"].parents) == {"Alarm", "Earthquake"}
     assert "1 new arc" in user.message
     assert [user.reads(name, "yes") for name in user.network.names] == before
-    user.session.selection.set([Arc("Earthquake", "Burglary")])
+    user.session.selection.set(["Burglary", "Earthquake"])
     user.menu("Network", "Reverse arc")
     assert "cycle" in user.message
 

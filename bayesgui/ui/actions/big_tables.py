@@ -45,7 +45,7 @@ def _reverse(window: "Window") -> None:
         session.selection.set([Arc(arc.child, arc.parent)])
 
     work = partial(reverse_arc, arc=arc)
-    start = partial(editing.edit_aside, session, window.job, "Reversing the arc", work, done)
+    start = partial(editing.edit_aside, session, session.edit_job, "Reversing the arc", work, done)
     try:
         growth = from_reversal(session.model.network, arc)
     except Error as error:

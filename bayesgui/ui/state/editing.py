@@ -102,16 +102,23 @@ def grow(session: Session, label: str, edit: Edit, growth: Growth | None) -> Non
         reshape(session, label, edit)
         return
 
-    def as_noisy() -> None:
-        remark = f"{growth.label} is now noisy-OR. Check its strengths: its numbers may differ."
-        noisy = partial(definitions.grown_as_noisy, name=growth.name, grow=edit)
-        if session.edit(f"{label} as noisy-OR", noisy):
-            tell_of_edit(session, remark)
+    aside = partial(edit_aside, session, session.edit_job, "Changing the table")
+
+    def show_noisy(model: Model) -> None:
+        if session.edit(f"{label} as noisy-OR", lambda _: model):
             session.selection.set([growth.name])
             session.show_panel("Table")
+            tell_of_edit(
+                session,
+                f"{growth.label} is now noisy-OR, which can change its numbers. Check each cause.",
+            )
 
-    offers = [("Use noisy-OR", as_noisy)] if growth.offers_noisy else []
-    warn_of_size(session, growth, partial(reshape, session, label, edit), *offers)
+    def go_ahead() -> None:
+        aside(edit, lambda model: reshape(session, label, lambda _: model))
+
+    as_noisy = partial(definitions.grown_as_noisy, name=growth.name, grow=edit)
+    offers = [("Use noisy-OR", partial(aside, as_noisy, show_noisy))] * growth.offers_noisy
+    warn_of_size(session, growth, go_ahead, *offers)
 
 
 def warn_of_size(

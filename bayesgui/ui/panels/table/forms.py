@@ -2,7 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QComboBox
 
 from bayesgui.model.definition import Kind
@@ -18,6 +19,7 @@ from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import tooltip
 
 _UNCHANGED = 1e-12
+_STEPPING_KEYS = range(Qt.Key.Key_Home, Qt.Key.Key_PageDown + 1)
 
 
 def shown_form(session: Session, node: Node, stage: int) -> Form:
@@ -56,6 +58,16 @@ class FormChoice(QComboBox):
             self.clear()
             self.addItems(list(names.values()))
         self.setCurrentIndex(list(names).index(shown_form(self._session, node, stage)))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Stepping through the closed list would convert the node at every step."""
+        if event.key() in _STEPPING_KEYS or event.text().isalpha():
+            self.showPopup()
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
     def choose(self, form: Form) -> None:
         session, (name, stage) = self._session, self._place
