@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLineEdit
 
@@ -53,6 +53,9 @@ def test_noisy_or_is_typed_a_cause_at_a_time(user):
     user.type("60%\n1/5\n.1\n0\n")
     assert cells(user, "Table", 1) == ["Flu", "yes", "no ▾", "0.2", "0.8", "1"]
     assert cells(user, "Resulting table", 0) == ["yes", "yes", "yes", "0.712", "0.288"]
+    box = user.button("Show full table")
+    user.click(QPoint(6, box.height() // 2), on=box)
+    assert not panel(user).beside.isVisible()
     table = user.network["Fever"].table
     define_by(user, "Full table")
     assert np.array_equal(user.network["Fever"].table, table)

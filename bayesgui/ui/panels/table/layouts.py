@@ -84,7 +84,7 @@ class Layout:
 
     def _condition(self, row: int) -> str:
         pairs = zip(self.parents, self.labels(row), strict=False)
-        return "If " + listed((f"{parent} is {state}" for parent, state in pairs), most=20)
+        return "If " + listed((f"{parent} is {state}" for parent, state in pairs), most=7)
 
 
 class Editable(Layout, ABC):

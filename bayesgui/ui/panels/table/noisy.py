@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtWidgets import QLineEdit, QMenu
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu
 
 from bayesgui.model.edits import definitions
 from bayesgui.model.network import Network
@@ -14,7 +14,6 @@ from bayesgui.ui.panels.table.layouts import PAGE, Causes, Expansion, Layout
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import (
     boxed,
-    button,
     label,
     literal,
     menu_button,
@@ -32,10 +31,10 @@ class NoisyTools:
         self._off, self._severity = menu_button("Off states"), menu_button("Severity")
         self._off.menu().aboutToShow.connect(self._list_off_states)
         self._severity.menu().aboutToShow.connect(self._list_ranks)
-        self.shows_table = button("Show table", toggled, tip="The full table that these rows give")
-        self.shows_table.setCheckable(True)
+        self.shows_table = QCheckBox("Show full table")
         self.shows_table.setChecked(True)
-        self.tools = boxed(row(self._off, self._severity, self.shows_table))
+        self.shows_table.toggled.connect(lambda: toggled())
+        self.tools = boxed(row(self._off, self._severity))
         self._row, self._count = named(QLineEdit(), "Go to row"), label(look="muted")
         self._row.setFixedWidth(self._row.fontMetrics().horizontalAdvance("0" * 15) + 22)
         self._row.setAlignment(Qt.AlignmentFlag.AlignRight)

@@ -49,7 +49,9 @@ class TablePanel(View):
         self._stages.setExpanding(False)
         self._units = choice("Show numbers as", "0.5", "50%")
         self.normalise = button("Normalise", self._normalise, tip="Scale draft rows to sum to 1")
-        self._drop = button("Drop drafts", lambda: self.sheet.drop_drafts(self.sheet.drafts.rows))
+        self._drop = button(
+            "Drop drafts", lambda: self.sheet.drop_drafts(self.sheet.drafts.rows), "link"
+        )
         self._uniform = button(
             "Uniform", self.grid.make_uniform, tip="Make the selected rows even (Ctrl+U)"
         )
@@ -71,7 +73,7 @@ class TablePanel(View):
         self.watch(session.document.changed, session.selection.changed)
 
     def _lay_out(self) -> None:
-        tools = (self.forms, self._noisy.tools, self.normalise, self._drop, self._uniform)
+        tools = (self.forms, self._noisy.tools, self.normalise, self._uniform)
         top = row(
             self._stages,
             self.title,
@@ -85,7 +87,7 @@ class TablePanel(View):
         editors.addStretch()
         self._editors = boxed(editors)
         self.formula.setFixedWidth(400)
-        bottom = row(self.line, self._noisy.pager)
+        bottom = row(self.line, self._drop, self._noisy.pager, self._noisy.shows_table, spacing=14)
         bottom.setStretch(0, 1)
         layout = column(top, self._editors, bottom, STRETCH)
         layout.setContentsMargins(16, 10, 16, 8)
@@ -159,6 +161,7 @@ class TablePanel(View):
             (self.formula, not has_rows),
             (self.beside, self.beside.sheet.layout is not None),
             (self._noisy.tools, form == Form.NOISY),
+            (self._noisy.shows_table, form == Form.NOISY),
             (self._noisy.pager, has_rows and self._noisy.is_paged),
             (self.normalise, has_rows and not layout.is_utility),
             (self._uniform, form == Form.TABLE and not layout.is_utility),
