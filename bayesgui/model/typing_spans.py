@@ -11,7 +11,7 @@ from bayesgui.model.typing_numbers import parse_number, write_number
 
 _END = r"[-+−]?(?:inf|∞|(?:\d+(?:[.,]\d+)?|\.\d+)(?:e[-+]?\d+)?)"
 _SPELLINGS = tuple(
-    re.compile(pattern.replace("LOW", f"(?P<low>{_END})").replace("HIGH", f"(?P<high>{_END})"))
+    pattern.replace("LOW", f"(?P<low>{_END})").replace("HIGH", f"(?P<high>{_END})")
     for pattern in (
         r"LOW\s*(?:to|\.\.\.?|[-–—…])\s*HIGH",
         r"[\[(]\s*LOW\s*(?:,\s|;|,)\s*HIGH\s*[\])]",
@@ -31,7 +31,7 @@ def parse_span(text: str) -> Span | None:
     text = text.strip()
     if not text:
         return None
-    match = next(filter(None, (s.fullmatch(text.casefold()) for s in _SPELLINGS)), None)
+    match = next(filter(None, (re.fullmatch(s, text.casefold()) for s in _SPELLINGS)), None)
     if match is None and not re.fullmatch(r"[-+−\d.,eE/%\s]+", text):
         raise Error(f"“{text}” is neither a number nor an interval like 0 to 10.")
     if match is None:

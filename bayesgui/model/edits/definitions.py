@@ -16,8 +16,6 @@ from bayesgui.model.edits.formulas import formula_of, parents_at
 from bayesgui.model.edits.nodes import define
 from bayesgui.model.edits.states import set_states
 from bayesgui.model.errors import Error, InvalidModel
-from bayesgui.model.expressions.scope import spelled_link
-from bayesgui.model.formulas import MissingStates, evaluate_formula
 from bayesgui.model.network import Network
 from bayesgui.model.node import Link, Node
 from bayesgui.model.noisy_fit import fit_noisy_max, fresh_noisy_max, is_blank
@@ -126,6 +124,8 @@ def set_ranking(model: Model, name: str, states: Sequence[str], stage: int = -1)
 
 def set_formula(model: Model, name: str, text: str, stage: int = -1) -> Model:
     """Raises `MissingStates` if a value has no state. `set_formula_and_states` takes its offer."""
+    from bayesgui.model.formulas import evaluate_formula
+
     node = model.network[name]
     parents = parents_at(model.network, node.stages[stage])
     return define(model, name, evaluate_formula(text, node, parents), stage)
@@ -136,6 +136,8 @@ def set_formula_and_states(model: Model, name: str, text: str, stage: int = -1) 
 
     Its other states go, unless children, findings or other stages could have a use for them.
     """
+    from bayesgui.model.formulas import MissingStates
+
     try:
         return set_formula(model, name, text, stage)
     except MissingStates as missing:
@@ -151,6 +153,9 @@ def set_formula_and_states(model: Model, name: str, text: str, stage: int = -1) 
 
 def starting_formula(network: Network, name: str, stage: int = -1) -> str:
     """Text for the formula editor: the node's own, or a common one that gives its very table."""
+    from bayesgui.model.expressions.scope import spelled_link
+    from bayesgui.model.formulas import evaluate_formula
+
     node = network[name]
     old = node.stages[stage]
     if not isinstance(old.definition, Numbers) or old.definition.formula:

@@ -8,9 +8,7 @@ import numpy as np
 
 from bayesgui.model.definition import Sources
 from bayesgui.model.edits.crossing import carried_across
-from bayesgui.model.expressions.parser import parse_question
-from bayesgui.model.expressions.rewriting import Change, rewritten
-from bayesgui.model.expressions.scope import Scope
+from bayesgui.model.expressions.rewriting import Change
 from bayesgui.model.findings import Evidence, Finding
 from bayesgui.model.network import Network
 from bayesgui.model.observations import GAP, Observations
@@ -80,6 +78,10 @@ def _questions(model: Model, network: Network, change: Change) -> tuple[Question
 
     if not model.questions or words(model.network) == words(network):
         return model.questions
+    from bayesgui.model.expressions.parser import parse_question
+    from bayesgui.model.expressions.rewriting import rewritten
+    from bayesgui.model.expressions.scope import Scope
+
     before, after = Scope.of_network(model.network), Scope.of_network(network)
     questions = tuple(
         old._replace(text=rewritten(old.text, parse_question, before, after, change) or old.text)

@@ -11,7 +11,6 @@ from bayesgui.model.network import Arc
 from bayesgui.model.phrasing import counted
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.actions.records import Action, Entry, Feature, has_nodes
-from bayesgui.ui.panels.inspector.spans import ask_spans
 from bayesgui.ui.state import editing
 
 if TYPE_CHECKING:
@@ -60,6 +59,8 @@ def _has_states(window: "Window") -> bool:
 
 
 def _ask_spans(window: "Window") -> None:
+    from bayesgui.ui.panels.inspector.spans import ask_spans
+
     assert window.session.selection.node
     ask_spans(window, window.session, window.session.selection.node)
 

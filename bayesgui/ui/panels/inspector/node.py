@@ -13,7 +13,6 @@ from bayesgui.model.node import Node
 from bayesgui.model.phrasing import fresh_name
 from bayesgui.model.snapshot import Model
 from bayesgui.model.typing_spans import write_span
-from bayesgui.ui.panels.inspector.spans import ask_spans
 from bayesgui.ui.panels.view import View
 from bayesgui.ui.state import editing
 from bayesgui.ui.state.session import Session
@@ -45,7 +44,7 @@ class NodeSection(View):
         self.add_state = button("+ Add state", self._add_state, "link")
         numbers = button(
             "Numbers…",
-            lambda: ask_spans(self, session, self.node),
+            self._ask_spans,
             "link",
             "Give each state a number or an interval",
         )
@@ -135,6 +134,12 @@ class NodeSection(View):
 
     def _rename_state(self, at: int, text: str) -> None:
         self._edit("Rename a state of", states.rename_state, self.node.states[at], text)
+
+    def _ask_spans(self) -> None:
+        from bayesgui.ui.panels.inspector.spans import ask_spans
+
+        finish_typing(self.window())
+        ask_spans(self, self.session, self.node)
 
     def _add_state(self) -> None:
         finish_typing(self.window())

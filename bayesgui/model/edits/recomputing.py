@@ -1,0 +1,51 @@
+"""One formula after an edit: rewritten and computed again, or else left as its table."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+
+import numpy as np
+
+from bayesgui.model.definition import Definition, Kind
+from bayesgui.model.edits.formulas import formula_of, parents_at
+from bayesgui.model.errors import Error
+from bayesgui.model.expressions.parser import parse_formula
+from bayesgui.model.expressions.rewriting import Change, rewritten
+from bayesgui.model.expressions.scope import Scope
+from bayesgui.model.expressions.tokens import quoted, spelled
+from bayesgui.model.formulas import evaluate_formula
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node, Stage
+from bayesgui.model.quantities import yes_state
+from bayesgui.model.tables import Numbers
+
+
+def scope(network: Network, node: Node, stage: Stage) -> Scope:
+    return Scope.of_formula(node, parents_at(network, stage))
+
+
+def followed(before: Scope, was: Stage, after: Scope, now: Stage, change: Change) -> Definition:
+    edited, text = now.definition, formula_of(was.definition)
+    if not text or not isinstance(edited, Numbers):
+        return edited
+    assert before.owner is not None and after.owner is not None
+    node, parents = after.owner, list(after.nodes.values())
+    # Only new states, or new numbers for states, are a reason for other results.
+    may_differ = bool(change.restated) or (not change.renamed and was.links == now.links)
+    differing = []
+    if (kept := rewritten(text, parse_formula, before, after, change)) is not None:
+        for attempt in (kept, *_naming_results(kept, before.owner, node, change)):
+            with suppress(Error):
+                computed = evaluate_formula(attempt, node, parents)
+                if np.array_equal(computed.table, edited.table):
+                    return edited if attempt == edited.formula else computed
+                differing.append(computed)
+    return differing[0] if differing and may_differ else type(edited)(edited.table)
+
+
+def _naming_results(text: str, old: Node, new: Node, change: Change) -> Sequence[str]:
+    """Once a yes/no node's states have other names, true and false must be told which is which."""
+    yes, sources = yes_state(old), change.restated.get(old.name, ())
+    if new.kind != Kind.CHANCE or yes is None or not {0, 1} <= set(sources):
+        return []
+    true, false = (new.states[sources.index(state)] for state in (yes, 1 - yes))
+    return [f"if {text} then {write(true)} else {write(false)}" for write in (spelled, quoted)]
