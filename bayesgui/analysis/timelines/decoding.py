@@ -1,14 +1,14 @@
 """Everything that is plotted for one node, and the simulated run to compare it with."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 import numpy as np
 
 from bayesgui.analysis.timelines.overview import Overview
 from bayesgui.analysis.timelines.timeline import Timeline
 from bayesgui.formats.sequences import sensors_of
-from bayesgui.inference.temporal.simulation import simulate
 from bayesgui.model.arrays import Ints
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.network import Network
@@ -16,12 +16,14 @@ from bayesgui.model.node import Node
 from bayesgui.model.observations import GAP, Observations
 from bayesgui.model.progress import Progress, part, silent
 
+T = TypeVar("T")
+
 
 @dataclass(frozen=True, eq=False)
 class Simulation:
     """One run of a network, and the part of it that an observer would see."""
 
-    network: Network
+    states: Mapping[str, Sequence[str]]
     truth: Mapping[str, Ints]
     seen: Observations
 
@@ -29,14 +31,24 @@ class Simulation:
     def of(
         cls, network: Network, steps: int, seed: int, progress: Progress = silent
     ) -> "Simulation":
+        from bayesgui.inference.temporal.simulation import simulate
+
         truth = simulate(network, steps, seed, progress)
         shown = sensors_of(network) or network
-        return cls(network, truth, Observations({n.name: truth[n.name] for n in shown}, steps))
+        seen = Observations({node.name: truth[node.name] for node in shown}, steps)
+        return cls({node.name: node.states for node in network}, truth, seen)
+
+    def renamed(self, names: Mapping[str, str]) -> "Simulation":
+        def follow(by_name: Mapping[str, T]) -> dict[str, T]:
+            return {names.get(name, name): value for name, value in by_name.items()}
+
+        seen = Observations(follow(self.seen.tracks), self.seen.steps)
+        return Simulation(follow(self.states), follow(self.truth), seen)
 
     def hidden_truth(self, node: Node, observations: Observations) -> Ints | None:
         """The node's true states, as long as all that is observed comes from this run."""
         hidden = node.name in self.truth and node.name not in self.seen.tracks
-        if not hidden or self.network[node.name].states != node.states or not observations.tracks:
+        if not hidden or self.states[node.name] != node.states or not observations.tracks:
             return None
         for name, track in observations.tracks.items():
             true = self.truth.get(name, track[:0])[: len(track)]

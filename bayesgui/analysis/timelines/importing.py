@@ -1,7 +1,7 @@
 """Bringing the sequences of a file into a model, which may have to take on the file's symbols."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from bayesgui.formats.data.cells import label_key
@@ -20,11 +20,19 @@ class Imported:
     """With the first sequence as its observations."""
     sequences: Sequence[Tracks]
     notices: list[str]
+    states: Mapping[str, Sequence[str]]
+    """Of each node that the sequences show."""
 
     def suits(self, network: Network) -> bool:
         """Whether the indices in the sequences still stand for the same states."""
-        then = self.model.network
-        return all(n in network and network[n].states == then[n].states for n in self.sequences[0])
+        return all(n in network and network[n].states == then for n, then in self.states.items())
+
+    def renamed(self, names: Mapping[str, str]) -> "Imported":
+        return replace(
+            self,
+            sequences=[{names.get(n, n): t for n, t in each.items()} for each in self.sequences],
+            states={names.get(name, name): states for name, states in self.states.items()},
+        )
 
 
 def import_by_name(model: Model, path: Path, progress: Progress = silent) -> Imported:
@@ -95,4 +103,5 @@ def are_foreign(network: Network, columns: Mapping[str, str], contents: Contents
 
 
 def _imported(model: Model, path: Path, sequences: list[Tracks], notices: list[str]) -> Imported:
-    return Imported(path, set_sequence(model, sequences[0]), sequences, notices)
+    states = {name: model.network[name].states for name in sequences[0]}
+    return Imported(path, set_sequence(model, sequences[0]), sequences, notices, states)

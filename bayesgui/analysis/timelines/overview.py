@@ -44,11 +44,12 @@ class Overview:
             self._levels.append((sums, low, high))
 
     def bins(self, steps: range, most: int) -> Bins:
-        level = min(int(math.log(max(1, len(steps) / most), FAN)), len(self._levels) - 1)
+        blocks = max(1, len(steps) / most / 3)  # a few to a bin, or bins could be twice too wide
+        level = min(int(math.log(blocks, FAN)), len(self._levels) - 1)
         unit = FAN**level
         edges = bin_edges(steps, most, len(self.values), unit)
         first, end = edges[0] // unit, -(-edges[-1] // unit)
-        sums, low, high = (blocks[first:end] for blocks in self._levels[level])
+        sums, low, high = (each[first:end] for each in self._levels[level])
         at = edges[:-1] // unit - first
         mean = np.add.reduceat(sums, at) / np.diff(edges)[:, None]
         return Bins(edges, mean, np.minimum.reduceat(low, at), np.maximum.reduceat(high, at))

@@ -129,8 +129,10 @@ class Timeline:
 
         paths = self._each_part(best, self.progress)
 
+        places = self._places
+
         def of(name: str) -> Ints:
-            index, row = self._places[name]
+            index, row = places[name]
             path = paths[index](row)
             if name in tracks:
                 np.copyto(path[: len(tracks[name])], tracks[name], where=tracks[name] != GAP)
@@ -189,11 +191,14 @@ class Timeline:
         self._log_likelihoods  # noqa: B018 (the forward pass comes first)
         parts = self._each_part(lambda i, report: kind(self._solvers[i], report), self.progress)
 
+        # With `self` in the closure, a long timeline would wait for the garbage collector.
+        places, tracks = self._places, self.observations.tracks
+
         def of(name: str) -> Floats:
-            index, row = self._places[name]
+            index, row = places[name]
             beliefs = parts[index](row)
-            if name in self.observations.tracks:
-                track, beliefs = self.observations.tracks[name], beliefs.copy()
+            if name in tracks:
+                track, beliefs = tracks[name], beliefs.copy()
                 seen = track != GAP
                 states = np.arange(beliefs.shape[1])
                 np.copyto(beliefs[: len(track)], track[:, None] == states, where=seen[:, None])

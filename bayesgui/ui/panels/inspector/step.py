@@ -73,7 +73,8 @@ class StepSection(View):
         self._node: Node | None = None
         self._inputs: tuple[object, ...] = ()
         self._body: QWidget | None = None
-        self.setLayout(column())
+        self._layout = column()
+        self.setLayout(self._layout)
         self.watch(session.live.changed, session.selection.changed)
 
     def refresh(self) -> None:
@@ -86,7 +87,8 @@ class StepSection(View):
             if self._body:
                 self._body.hide()
             return
-        self._node = node = self.session.selection.node or main_node(network)
+        self._node = None  # a quick result must not be shown beside the other, of an older node
+        node = self.session.selection.node or main_node(network)
         inputs = network, model.observations, node.name
         if inputs != self._inputs:
             self._inputs = inputs
@@ -94,6 +96,7 @@ class StepSection(View):
         if timeline:
             self._filtered.need(inputs, partial(_filtered, timeline, node.name))
         self._long_run.need((network, node.name), partial(_long_run, network, node.name))
+        self._node = node
         self._show()
 
     def rest(self) -> None:
@@ -106,7 +109,7 @@ class StepSection(View):
         self.ahead = _Shares("In the long run", "")
         self._remark = label(look="muted", wrap=True)
         body = boxed(column(self.now, self.ahead, self._remark, spacing=4))
-        self.layout().addWidget(body)  # type: ignore[union-attr]
+        self._layout.addWidget(body)
         return body
 
     def _show(self) -> None:

@@ -28,6 +28,7 @@ def _paint_cells(
     painter: QPainter, lanes: Lanes, lane: QRectF, node: Node, track: Ints, role: str
 ) -> None:
     empty = QPen(colour("border"), 1, Qt.PenStyle.DotLine)
+    initials_differ = len({state[0] for state in node.states}) == len(node.states)
     for step in lanes.span.steps:
         state = int(track[step]) if step < len(track) else GAP
         cell = lanes.stretch(step, step + 1, lane).adjusted(1, 0, -1, 0)
@@ -40,7 +41,10 @@ def _paint_cells(
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(state_fill(state, len(node.states), role))
         painter.drawRoundedRect(cell, radius, radius)
-        _name(painter, cell, node.states[state])
+        if cell.width() > 2 * _LEAST_NAMED_RUN:
+            cell = cell.intersected(lane)
+        name = _fitted(node.states[state], initials_differ, cell.width() - 4)
+        write(painter, cell.adjusted(-4, 0, 4, 0), name, "text", CENTRE, NORMAL)
 
 
 def _paint_strip(
@@ -64,9 +68,12 @@ def _paint_strip(
                 write(painter, place, name, "text", CENTRE, NORMAL)
 
 
-def _name(painter: QPainter, cell: QRectF, name: str) -> None:
-    """As many letters as fit, since an ellipsis would take the room of two."""
-    advance, name = metrics(NORMAL).horizontalAdvance, name[: 1 + int(cell.width() / 4)]
-    while len(name) > 1 and advance(name) > cell.width() - 3:
+def _fitted(name: str, initials_differ: bool, width: float) -> str:
+    """Cut short without an ellipsis, which would take the room of two letters."""
+    advance = metrics(NORMAL).horizontalAdvance
+    if initials_differ and width < 36 and advance(name) > width:
+        return name[0]
+    name = name[: 1 + int(width / 3)]
+    while len(name) > 1 and advance(name) > width:
         name = name[:-1]
-    write(painter, cell.adjusted(-4, 0, 4, 0), name, "text", CENTRE, NORMAL)
+    return name

@@ -1,8 +1,17 @@
 """A box for a whole number."""
 
-from PySide6.QtCore import QLocale, Qt, Signal
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import QEvent, QLocale, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence, QWheelEvent
 from PySide6.QtWidgets import QSpinBox
+
+
+def is_for_history(event: QEvent) -> bool:
+    """A box would keep the keys of undo and redo for its text, although that is in the model."""
+    keys = QKeySequence.StandardKey
+    asking = event.type() == QEvent.Type.ShortcutOverride
+    return (
+        asking and isinstance(event, QKeyEvent) and any(map(event.matches, (keys.Undo, keys.Redo)))
+    )
 
 
 class Counter(QSpinBox):
@@ -29,6 +38,9 @@ class Counter(QSpinBox):
         if value != self.value():
             self.setValue(value)
         self.blockSignals(False)
+
+    def event(self, event: QEvent) -> bool:
+        return not is_for_history(event) and super().event(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         """The wheel zooms the chart close by, and must not change a number in passing."""

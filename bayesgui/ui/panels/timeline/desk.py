@@ -1,11 +1,11 @@
 """What the pages of the Timeline panel share."""
 
-from functools import partial
 from typing import ClassVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLayout
 
+from bayesgui.analysis.timelines.decoding import Simulation
 from bayesgui.analysis.timelines.importing import Imported
 from bayesgui.analysis.timelines.kinds import main_node
 from bayesgui.model import templates
@@ -31,6 +31,7 @@ class Desk(QObject):
         self._name = ""
         self._imported: Imported | None = None
         self.shown_sequence = 0
+        self.simulation: Simulation | None = None
         session.selection.changed.connect(self._follow_selection)
         session.document.changed.connect(self._follow_renames)
         session.document.opened.connect(self._reset)
@@ -64,10 +65,14 @@ class Desk(QObject):
             self.turn_to(node.name)
 
     def _follow_renames(self, before: Model, after: Model) -> None:
-        self._name = renames(before, after).get(self._name, self._name)
+        if names := renames(before, after):
+            self._name = names.get(self._name, self._name)
+            self._imported = self._imported and self._imported.renamed(names)
+            self.simulation = self.simulation and self.simulation.renamed(names)
+            self.changed.emit()
 
     def _reset(self) -> None:
-        self._name = ""
+        self._name, self.simulation = "", None
         self.keep(None)
 
 
@@ -103,10 +108,10 @@ class DeskPage(View):
         self.page.say(
             f"{self.PURPOSE} Drop an arc on its own node, or select a node and press Ctrl+T, and "
             "the network becomes a process. Or start afresh:",
-            ("New Markov chain", partial(start, templates.markov_chain(), "Untitled")),
+            ("New Markov chain", lambda: start(templates.markov_chain(), "Untitled")),
             (
                 "New hidden Markov model",
-                partial(start, templates.hidden_markov_model(), "Untitled"),
+                lambda: start(templates.hidden_markov_model(), "Untitled"),
             ),
             ("Learn from a file…", self.choose_file),
             self.example("umbrella", "Umbrella world"),

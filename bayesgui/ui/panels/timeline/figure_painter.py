@@ -11,11 +11,11 @@ from bayesgui.analysis.timelines.decoding import Decoded
 from bayesgui.model.errors import Error
 from bayesgui.model.phrasing import percent
 from bayesgui.ui.canvas.geometry import font, metrics
-from bayesgui.ui.panels.timeline.band_painter import paint_band
+from bayesgui.ui.panels.timeline.band_painter import LEAST_CELL, paint_band
 from bayesgui.ui.panels.timeline.figure import GUTTER, Figure, Lanes, Style
 from bayesgui.ui.panels.timeline.inks import CENTRE, NORMAL, RIGHT, SMALL, state_fill, write
 from bayesgui.ui.panels.timeline.plot_painter import line_pen, paint_plot
-from bayesgui.ui.widgets.theme import colour, mix
+from bayesgui.ui.widgets.theme import SERIES, colour, mix
 
 _UNOBSERVED = np.empty(0, np.int32)
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
@@ -128,6 +128,23 @@ def _paint_titles(painter: QPainter, figure: Figure, decoded: Decoded, lanes: La
         write(painter, place, text, "text", size=NORMAL, bold=True)
 
 
+def _distant_keys(figure: Figure, decoded: Decoded, lanes: Lanes) -> Iterator[Key]:
+    """For what only shows from afar: cells too narrow to be named, and the range about a line."""
+    seen = [node for node, _ in lanes.tracks if node.name in figure.observations.tracks]
+    if seen and lanes.step_width < LEAST_CELL and lanes.body.width() > 600:
+        node = seen[0]
+        if len(node.states) <= len(SERIES) and len(decoded.node.states) <= 2:
+            for index, state in enumerate(node.states):
+                yield _short(state), state_fill(index, len(node.states), "evidence")
+            yield "", None
+    if figure.style == Style.LINES and len(decoded.node.states) <= 2 and lanes.step_width < 0.5:
+        yield "range", colour("bar", 0.16)
+
+
+def _short(state: str) -> str:
+    return metrics(SMALL).elidedText(state, Qt.TextElideMode.ElideRight, 70)
+
+
 def _keys(style: Style, decoded: Decoded) -> Iterator[Key]:
     states = decoded.node.states
     if style.is_heat:
@@ -136,8 +153,8 @@ def _keys(style: Style, decoded: Decoded) -> Iterator[Key]:
     elif style != Style.LINES or len(states) > 2:
         for index, state in enumerate(states):
             line = line_pen(index, len(states), False)
-            name = metrics(SMALL).elidedText(state, Qt.TextElideMode.ElideRight, 70)
-            yield name, line if style == Style.LINES else state_fill(index, len(states), "bar")
+            fill = state_fill(index, len(states), "bar")
+            yield _short(state), line if style == Style.LINES else fill
     if style != Style.LINES:
         yield "filtered" if style.is_filtered else "smoothed", None
         return
@@ -151,7 +168,9 @@ def _keys(style: Style, decoded: Decoded) -> Iterator[Key]:
 def _paint_legend(painter: QPainter, figure: Figure, decoded: Decoded, lanes: Lanes) -> None:
     lane = lanes.legend.adjusted(0, 0, 0, -2)
     right, y = lane.right(), lane.center().y()
-    for text, sign in reversed(list(_keys(figure.style, decoded))):
+    for text, sign in reversed(
+        [*_distant_keys(figure, decoded, lanes), *_keys(figure.style, decoded)]
+    ):
         width = metrics(SMALL).horizontalAdvance(text) + 1
         if right - width - 20 < lane.left():
             break

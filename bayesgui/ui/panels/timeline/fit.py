@@ -122,6 +122,7 @@ class FitPage(DeskPage):
             return
         for box in (self._restarts, self._seed, self._most):
             box.interpretText()
+        self.setFocus()  # away from the boxes, so that undo takes the fit back
         self._reset()
         network, rounds = self.session.model.network, self._rounds
         fit = partial(
@@ -201,8 +202,10 @@ class FitPage(DeskPage):
         # A start lies far below where it ends, which would squeeze the climbs into one line.
         later = [value for curve in (chosen, *others) for value in curve[min(2, len(curve) - 1) :]]
         low, high = min(later), max(later)
-        limits = (low, high + (high - low) * 0.3) if high - low > 0.5 else None
-        self.plot.show_chart(Chart(series, "Round", "Log-likelihood", y_range=limits))
+        limits = (low, high) if high - low > 0.5 else None
+        longest = max(map(len, (chosen, *others)))
+        rounds = 0, min(longest - 1, max(4 * len(chosen), 100))
+        self.plot.show_chart(Chart(series, "Round", "Log-likelihood", (), rounds, limits))
         self._curve.show_content()
         if not fit:
             self._say(f"Fitting: start {latest + 1}, round {len(chosen) - 1}…")

@@ -1,9 +1,10 @@
 """The Sequence page: what was observed, and what follows from it."""
 
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QLineEdit, QSplitter
 
@@ -14,10 +15,9 @@ from bayesgui.model.network import Network
 from bayesgui.model.observations import MAX_STEPS
 from bayesgui.model.phrasing import counted
 from bayesgui.ui.panels.timeline.commands import Command
-from bayesgui.ui.panels.timeline.counter import Counter
+from bayesgui.ui.panels.timeline.counter import Counter, is_for_history
 from bayesgui.ui.panels.timeline.desk import Desk, DeskPage
 from bayesgui.ui.panels.timeline.figure import Style, styles_for
-from bayesgui.ui.panels.timeline.saving import Saving
 from bayesgui.ui.panels.timeline.tracks import Tracks
 from bayesgui.ui.panels.timeline.transport import Transport
 from bayesgui.ui.panels.timeline.working import StepWorking
@@ -27,6 +27,9 @@ from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import boxed, button, column, label, menu_button, named, row
 from bayesgui.ui.widgets.messages import Message
 from bayesgui.ui.widgets.picker import Picker
+
+if TYPE_CHECKING:
+    from bayesgui.ui.panels.timeline.saving import Saving
 
 BRIEFLY = 0.02
 """Seconds to wait for a plot before the old one is faded."""
@@ -41,6 +44,9 @@ class _Typing(QLineEdit):
         self.setAccessibleName("Sequence to enter")
         self.returnPressed.connect(lambda: tracks.enter(self.text()))
         tracks.pasted.connect(self.clear)
+
+    def event(self, event: QEvent) -> bool:
+        return bool(self.text() or not is_for_history(event)) and super().event(event)
 
     def paste(self) -> None:
         text = QApplication.clipboard().text()
@@ -58,7 +64,6 @@ class SequencePage(DeskPage):
         super().__init__(session, desk)
         self._result: Derived[Decoded] = Derived(session, "Decoding", self._show_result)
         self._simulating = session.new_job()
-        self._simulation: Simulation | None = None
         self._seed = 0
         self._inputs: tuple[object, ...] = ()
         self._network: Network | None = None
@@ -102,7 +107,7 @@ class SequencePage(DeskPage):
         self.chart.change(observations=model.observations, span=span)
         self._transport.refresh()
         self._prompt()
-        timeline, simulation = self.session.live.reading.timeline, self._simulation
+        timeline, simulation = self.session.live.reading.timeline, self.desk.simulation
         inputs = model.network, model.observations, node.name, simulation
         if timeline:
             self._result.need(inputs, partial(decode, timeline, node.name, simulation))
@@ -131,9 +136,10 @@ class SequencePage(DeskPage):
         self._plotted, self._style = Picker("Node to plot", 8), Picker("Kind of plot", 14)
         self._styles: dict[int, str] = {}
         """The user's choice for each number of states."""
-        saving = Saving(self.session, self.chart)
         self._export = menu_button(
-            "Export", ("Results as a table…", saving.table), ("Chart as a picture…", saving.picture)
+            "Export",
+            ("Results as a table…", lambda: self._saving.table()),
+            ("Chart as a picture…", lambda: self._saving.picture()),
         )
         self._explain = button(
             "Working",
@@ -141,6 +147,12 @@ class SequencePage(DeskPage):
             tip="Predict, weigh and normalise, for the step at the cursor",
         )
         named(self._explain, "Show the working").setCheckable(True)
+
+    @cached_property
+    def _saving(self) -> "Saving":
+        from bayesgui.ui.panels.timeline.saving import Saving
+
+        return Saving(self.session, self.chart)
 
     def _connect(self) -> None:
         self.watch(self.session.live.changed)
@@ -210,14 +222,13 @@ class SequencePage(DeskPage):
         model = self.session.model
 
         def simulated(run: Simulation) -> None:
-            if self.session.model.network is not run.network or (
-                self.session.model.observations is not model.observations
-            ):
+            now = self.session.model
+            if now.network is not model.network or now.observations is not model.observations:
                 self.session.warn("The model was edited meanwhile, so the simulation was dropped.")
                 return
-            self._simulation = run
+            self.desk.simulation = run
             text = f"Simulate {counted(run.seen.steps, 'step')}"
-            self.session.edit(text, lambda now: replace(now, observations=run.seen))
+            self.session.edit(text, lambda _: replace(now, observations=run.seen))
             self.desk.keep(None)
 
         self._seed += 1
@@ -226,7 +237,7 @@ class SequencePage(DeskPage):
 
     def _reset(self) -> None:
         self._simulating.cancel()
-        self._simulation, self._seed = None, 0
+        self._seed = 0
         self._transport.pause()
         self._typing.clear()
         self.chart.choose_track(0)

@@ -92,7 +92,7 @@ class Tracks(Chart):
     def paint_cursor(self, painter: QPainter) -> None:
         super().paint_cursor(painter)
         for node, lane in self.lanes.tracks if self.hasFocus() else ():
-            if node is self.track:
+            if node.name == self.track.name:
                 painter.setPen(QPen(colour("accent"), 2))
                 painter.setBrush(Qt.BrushStyle.NoBrush)
                 painter.drawRoundedRect(self.cursor_in(lane).adjusted(1, 2, -1, -2), 5, 5)
@@ -208,7 +208,7 @@ class Tracks(Chart):
             stroke.after = self._session.model
 
     def _at_cursor(self) -> QPoint:
-        lane = next((lane for n, lane in self.lanes.tracks if n is self.track), self.lanes.ruler)
+        lane = next((lane for n, lane in self.lanes.tracks if n == self.track), self.lanes.ruler)
         return self.mapToGlobal(self.cursor_in(lane).intersected(lane).bottomLeft().toPoint())
 
     def _pop_up(self, at: QPoint, typed: list[int] | None = None) -> None:

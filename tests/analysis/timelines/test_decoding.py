@@ -1,0 +1,44 @@
+import gc
+import threading
+import weakref
+
+import numpy as np
+
+from bayesgui.analysis.timelines.decoding import Simulation, decode
+from bayesgui.analysis.timelines.timeline import timeline
+from bayesgui.model.observations import Observations
+from tests.processes import umbrella
+
+
+def test_the_truth_holds_for_any_part_of_the_run_and_for_nothing_else():
+    network = umbrella()
+    run = Simulation.of(network, 50, seed=1)
+    seen = run.seen.tracks["Umbrella"]
+
+    def truth(track, name="Rain"):
+        return decode(timeline(network, Observations({"Umbrella": track}, 60)), name, run).truth
+
+    assert np.array_equal(truth(np.append(-1, seen[1:30])), run.truth["Rain"])
+    assert truth(1 - seen) is None
+    assert truth(np.append(seen, 0)) is None
+    assert truth(seen, "Umbrella") is None
+
+
+def test_threads_that_share_a_timeline_keep_their_own_progress():
+    result = timeline(umbrella(), {"Umbrella": ["yes"]}, progress=print)
+    thread = threading.Thread(target=setattr, args=(result, "progress", repr))
+    thread.start()
+    thread.join()
+    assert result.progress is print
+
+
+def test_a_timeline_is_freed_without_the_garbage_collector():
+    gc.disable()
+    try:
+        result = timeline(umbrella(), {"Umbrella": ["yes"]}, steps=3)
+        decode(result, "Rain", None)
+        kept = weakref.ref(result)
+        del result
+        assert kept() is None
+    finally:
+        gc.enable()
