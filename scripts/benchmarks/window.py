@@ -55,33 +55,34 @@ def run(options: argparse.Namespace) -> None:
     from tests.driver import User
 
     _start_up()
-    if not options.networks:
-        return
-    paths = [
-        p for p in sorted(options.networks.glob("*.bif")) if p.stem in (options.only or [p.stem])
-    ]
     with tempfile.TemporaryDirectory() as folder:
         QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, folder)
         prepare(QApplication([]))
         user = User(Window())
         user.window.files.may_discard = lambda: True
         gc.freeze()
-        sizes: dict[Path, int] = {}
-        header = ["Network", "Nodes", "Open", "Longest stall", "Click to bars, median", "Slowest"]
-        print_table(header, (_open_and_click(user, path, sizes) for path in paths))
-        largest = max(sizes, key=sizes.__getitem__)
-        user.open(largest)
-        print(f"\nMedian frame on {largest.stem}:\n")
-        print_table(
-            ["Zoom", "Pan", "Zoom", "Drag"], (_frames(user, z) for z in (1, 0.55, 0.2, None))
-        )
-        print(f"\nEditing {largest.stem}, until the beliefs are back:\n")
-        rows = (
-            [name, *map(duration, _watched(user, work))]
-            for name, work in _edits(user, Path(folder))
-        )
-        print_table(["Work", "Time", "Longest stall"], rows)
+        _many_causes(user)
+        if options.networks:
+            _networks(user, options, folder)
         user.window.close()
+
+
+def _networks(user, options: argparse.Namespace, folder: str) -> None:
+    paths = [
+        p for p in sorted(options.networks.glob("*.bif")) if p.stem in (options.only or [p.stem])
+    ]
+    sizes: dict[Path, int] = {}
+    header = ["Network", "Nodes", "Open", "Longest stall", "Click to bars, median", "Slowest"]
+    print_table(header, (_open_and_click(user, path, sizes) for path in paths))
+    largest = max(sizes, key=sizes.__getitem__)
+    user.open(largest)
+    print(f"\nMedian frame on {largest.stem}:\n")
+    print_table(["Zoom", "Pan", "Zoom", "Drag"], (_frames(user, z) for z in (1, 0.55, 0.2, None)))
+    print(f"\nEditing {largest.stem}, until the beliefs are back:\n")
+    rows = (
+        [name, *map(duration, _watched(user, work))] for name, work in _edits(user, Path(folder))
+    )
+    print_table(["Work", "Time", "Longest stall"], rows)
 
 
 def _start_up() -> None:
@@ -106,6 +107,32 @@ def _watched(user, work: Callable[[], object]) -> tuple[float, float]:
     return ticks[-1] - ticks[0], max(b - a for a, b in pairwise(ticks))
 
 
+def _click(user, point: QPoint) -> float:
+    """Until the new bars are painted."""
+    user.settle()
+    start = time.perf_counter()
+    QTest.mouseClick(user.canvas, Qt.MouseButton.LeftButton, _NO_KEYS, point)
+    user.until(lambda: user.session.live.reading.status != Status.COMPUTING)
+    QApplication.processEvents()
+    return time.perf_counter() - start
+
+
+def _many_causes(user) -> None:
+    count, prior, strength, leak = 40, 0.02, 0.8, 0.01
+    causes = [bayesgui.chance(f"D{i}", ["yes", "no"], [prior, 1 - prior]) for i in range(count)]
+    rows = [[strength, 1 - strength], [0, 1]]
+    noisy = bayesgui.NoisyMax([rows] * count, [leak, 1 - leak], [1] * count, [1, 0])
+    user.open(bayesgui.Network([*causes, bayesgui.chance("Fever", ["yes", "no"], noisy, causes)]))
+    user.session.selection.set(["Fever"])
+    user.canvas.centre_on(user.canvas.scene.cards["Fever"].rect.center(), 0.7)
+    times = [_click(user, user.state("Fever", state)) for state in ("no", "yes") * 20]
+    quiet = 1 - prior * strength
+    others = (1 - leak) * quiet ** (count - 1)
+    expected = prior * (1 - others * (1 - strength)) / (1 - others * quiet)
+    assert abs(user.session.live.reading.beliefs["D0"][0] - expected) < 1e-12
+    print(f"Click on a selected symptom of {count} causes: {duration(statistics.median(times))}.\n")
+
+
 def _open_and_click(user, path: Path, sizes: dict[Path, int]) -> list[object]:
     opening = _watched(user, lambda: user.open(path))
     network, rng = user.network, np.random.default_rng()
@@ -113,13 +140,8 @@ def _open_and_click(user, path: Path, sizes: dict[Path, int]) -> list[object]:
     case = dict(zip(network.names, next(simulate(network, 1, rng)), strict=True))
     for name in map(str, rng.permutation(list(network.names))[:8]):
         user.canvas.centre_on(user.canvas.scene.cards[name].rect.center(), 1)
-        user.settle()
         point = user.state(name, network[name].states[case[name][0]])
-        start = time.perf_counter()
-        QTest.mouseClick(user.canvas, Qt.MouseButton.LeftButton, _NO_KEYS, point)
-        user.until(lambda: user.session.live.reading.status != Status.COMPUTING)
-        QApplication.processEvents()
-        times.append(time.perf_counter() - start)
+        times.append(_click(user, point))
         assert user.session.live.reading.status == Status.EXACT and name in user.model.evidence
     return [
         path.stem,

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Container, Iterable, Sequence
 
 from bayesgui.model.arrays import Floats, check_table_size
+from bayesgui.model.change import Change
 from bayesgui.model.definition import Definition
 from bayesgui.model.edits.formulas import with_formulas
 from bayesgui.model.errors import Cycle, InvalidModel
-from bayesgui.model.expressions.rewriting import Change
 from bayesgui.model.network import Arc, Network
 from bayesgui.model.node import Link, Node, first_steps
 from bayesgui.model.noisy_max import NoisyMax

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
+from bayesgui.model.change import Change
 from bayesgui.model.definition import Sources
 from bayesgui.model.edits.crossing import carried_across
-from bayesgui.model.expressions.rewriting import Change
 from bayesgui.model.findings import Evidence, Finding
 from bayesgui.model.network import Network
 from bayesgui.model.observations import GAP, Observations

@@ -4,11 +4,9 @@ An edit first treats the numbers as a plain table. Then each formula that still 
 computed again. One that has lost it leaves the table, so the node keeps its numbers either way.
 """
 
-
-
+from bayesgui.model.change import Change
 from bayesgui.model.definition import Definition
 from bayesgui.model.edits.dependants import with_network
-from bayesgui.model.expressions.rewriting import Change
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node, Stage
 from bayesgui.model.snapshot import Model

@@ -5,13 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from bayesgui.model.building import chance, decision, utility
+from bayesgui.model.change import Change
 from bayesgui.model.definition import Definition, Kind
 from bayesgui.model.diagram import Point
 from bayesgui.model.edits.arcs import Prior, without_links
 from bayesgui.model.edits.dependants import with_network
 from bayesgui.model.edits.diagram import move
 from bayesgui.model.edits.formulas import with_formulas
-from bayesgui.model.expressions.rewriting import Change
 from bayesgui.model.node import Link, Node
 from bayesgui.model.snapshot import Model
 

@@ -5,11 +5,12 @@ from contextlib import suppress
 
 import numpy as np
 
+from bayesgui.model.change import Change
 from bayesgui.model.definition import Definition, Kind
 from bayesgui.model.edits.formulas import formula_of, parents_at
 from bayesgui.model.errors import Error
 from bayesgui.model.expressions.parser import parse_formula
-from bayesgui.model.expressions.rewriting import Change, rewritten
+from bayesgui.model.expressions.rewriting import rewritten
 from bayesgui.model.expressions.scope import Scope
 from bayesgui.model.expressions.tokens import quoted, spelled
 from bayesgui.model.formulas import evaluate_formula

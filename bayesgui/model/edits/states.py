@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bayesgui.model.arrays import check_table_size
+from bayesgui.model.change import Change
 from bayesgui.model.definition import Definition, Sources
 from bayesgui.model.edits.formulas import formula_of, with_formulas
 from bayesgui.model.errors import InvalidModel
-from bayesgui.model.expressions.rewriting import Change
 from bayesgui.model.node import Node, Stage
 from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.quantities import spans_of

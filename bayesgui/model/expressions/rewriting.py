@@ -1,11 +1,10 @@
 """Rewriting an expression after an edit, so that it names the same nodes and states."""
 
 import itertools
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator, Sequence
 from enum import IntEnum
 
-from bayesgui.model.definition import Sources
+from bayesgui.model.change import Change
 from bayesgui.model.errors import Error
 from bayesgui.model.expressions.evaluation import COMPARISONS
 from bayesgui.model.expressions.parser import Formula, Query
@@ -16,16 +15,6 @@ from bayesgui.model.expressions.tree import Mention
 from bayesgui.model.node import Link, Node
 
 Parse = Callable[[str, Scope], Formula | Query]
-
-
-@dataclass(frozen=True)
-class Change:
-    """What an edit did, keyed by the names from before it."""
-
-    renamed: Mapping[str, str] = field(default_factory=dict)
-    restated: Mapping[str, Sources] = field(default_factory=dict)
-    retimed: Mapping[tuple[str, Link], int] = field(default_factory=dict)
-    """The new lag of a child's link."""
 
 
 class _Care(IntEnum):
