@@ -66,9 +66,17 @@ def show_unexpected(
 def _collect_garbage_on(owner: QObject) -> None:
     """A collection that starts on a job's thread can free a Qt object there, which crashes."""
 
+    modules = len(sys.modules)
+
     def collect() -> None:
+        nonlocal modules
         young, middle, old = gc.get_count()
-        if young > 2000:
+        if young > 2000 and modules < len(sys.modules):
+            # What an import made stays for good, and would slow every full collection.
+            modules = len(sys.modules)
+            gc.collect(0)
+            gc.freeze()
+        elif young > 2000:
             gc.collect(2 if old > 50 else 1 if middle > 10 else 0)
 
     gc.disable()

@@ -5,16 +5,14 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QMimeData, QPointF
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QPolygonF
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.model.edits import clipboard
 from bayesgui.model.edits.diagram import set_colour, shift
-from bayesgui.model.errors import Error
 from bayesgui.model.layout.placing import Side, align, complete, distribute
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.actions.records import Action, Menu, has_selection, nodes_selected
-from bayesgui.ui.canvas.scene import Scene
 from bayesgui.ui.panels.requests import PasteData
 from bayesgui.ui.state import editing
 
@@ -65,17 +63,20 @@ def _paste(window: "Window") -> None:
         else:
             window.session.tell("The clipboard holds no nodes, notes or rows of data.")
         return
-    try:
-        piece = complete(native.loads(bytes(data.data(MIME_TYPE).data()), "The clipboard"))
-    except Error as error:
-        window.session.report(error)
-    else:
-        _insert(window, "Paste", piece)
+    copied, job = bytes(data.data(MIME_TYPE).data()), window.session.edit_job
+    job.start(
+        "Pasting",
+        lambda progress: complete(native.loads(copied, "The clipboard", progress)),
+        partial(_insert, window, "Paste"),
+    )
+    job.wait(0.02)
 
 
 def _insert(window: "Window", label: str, piece: Model) -> None:
     """Where the piece was if that is in view, else in the middle; never exactly on a card."""
-    session, canvas, bounds = window.session, window.canvas, Scene(piece).bounds
+    session, canvas = window.session, window.canvas
+    points = [*piece.diagram.positions.values(), *(note.position for note in piece.diagram.notes)]
+    bounds = QPolygonF([QPointF(*point) for point in points]).boundingRect().adjusted(-1, -1, 1, 1)
     offset = (
         QPointF()
         if canvas.visible.intersects(bounds)
@@ -84,7 +85,6 @@ def _insert(window: "Window", label: str, piece: Model) -> None:
     dx, dy = round(offset.x()), round(offset.y())
     before = session.model
     taken = {*before.diagram.positions.values(), *(note.position for note in before.diagram.notes)}
-    points = [*piece.diagram.positions.values(), *(note.position for note in piece.diagram.notes)]
     while any((x + dx, y + dy) in taken for x, y in points):
         dx, dy = dx + 30, dy + 30
     piece = shift(piece, piece.network.names, range(len(piece.diagram.notes)), dx, dy)

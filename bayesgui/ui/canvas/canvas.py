@@ -14,6 +14,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
+    QResizeEvent,
 )
 from PySide6.QtWidgets import QToolTip
 
@@ -162,6 +163,16 @@ class Canvas(Viewport):
                 painter.drawEllipse(card.handle, radius, radius)
             if self.gesture:
                 self.gesture.paint(painter)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """A panel that grows must not cover a drawing that was wholly in view."""
+        bounds, before = self.scene.bounds, QRectF(QPointF(), event.oldSize().toSizeF())
+        was_in_view = not bounds.isNull() and before.contains(self.to_view.mapRect(bounds))
+        super().resizeEvent(event)
+        if was_in_view and not self.visible.contains(bounds):
+            self.scroll_to(bounds)
+            if not self.visible.contains(bounds):
+                self.fit()
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.gesture:

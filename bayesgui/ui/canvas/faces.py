@@ -14,6 +14,8 @@ from bayesgui.ui.canvas.look import FINDING_LOOKS, Look
 
 NO_NUMBER = "–"
 WAITING = "…"
+_SHORT_NAME = 10
+"""No card cuts a name of this length, so a tooltip would only repeat it."""
 
 
 class Face(NamedTuple):
@@ -80,7 +82,8 @@ def face_of(node: Node, collapsed: bool, look: Look) -> Face:
 def tip_of(node: Node, state: int | None, reading: Reading) -> str:
     """A state with all its digits, or the node's full name and comment."""
     if state is None:
-        return "\n".join(filter(None, [node.title, node.name, node.comment[:600]]))
+        text = "\n".join(filter(None, [node.title, node.name, node.comment[:600]]))
+        return "" if text == node.name and len(text) <= _SHORT_NAME else text
     lines, name = [f"{node.label} = {node.states[state]}"], node.name
     if reading.status != Status.COMPUTING:
         if name in reading.option_values:

@@ -1,7 +1,7 @@
 """The shapes of cards, arcs and notes, in scene coordinates."""
 
 import math
-from functools import cache
+from functools import cache, cached_property
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPolygonF
@@ -94,19 +94,33 @@ class Wire:
 
     def __init__(self, arc: Arc, start: Card, end: Card) -> None:
         self.arc, self.start, self.end = arc, start, end
-        if start is end:
-            self.points = _loop(start.rect, arc.lag)
-        elif arc.lag:
-            self.points = _bow(start.rect, end.rect, arc.lag)
-        else:
-            self.points = straight(start.rect, end.rect)
-        self.line = QLineF(self.points[0], self.points[-1])
-        self.head = arrowhead(self.points[-2], self.points[-1])
-        self.bounds = QPolygonF(self.points).boundingRect().adjusted(-26, -12, 26, 12)
+        self.line = QLineF(start.rect.center(), end.rect.center())
+        reach = (
+            QPolygonF(self.points).boundingRect()
+            if arc.lag
+            else QRectF(self.line.p1(), self.line.p2()).normalized()
+        )
+        self.bounds = reach.adjusted(-26, -12, 26, 12)
+
+    @cached_property
+    def points(self) -> list[QPointF]:
+        """Made on first use, since most arcs of a large network are never seen close up."""
+        start, end, lag = self.start.rect, self.end.rect, self.arc.lag
+        if self.start is self.end:
+            return _loop(start, lag)
+        return _bow(start, end, lag) if lag else straight(start, end)
+
+    @cached_property
+    def head(self) -> QPolygonF:
+        return arrowhead(self.points[-2], self.points[-1])
 
     @property
     def middle(self) -> QPointF:
-        return self.points[len(self.points) // 2] if self.arc.lag else self.line.center()
+        return (
+            self.points[len(self.points) // 2]
+            if self.arc.lag
+            else (self.points[0] + self.points[1]) / 2
+        )
 
     def distance(self, point: QPointF) -> float:
         return min(map(_distance, [point] * len(self.points), self.points, self.points[1:]))

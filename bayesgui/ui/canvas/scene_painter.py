@@ -17,8 +17,10 @@ from bayesgui.ui.widgets.theme import colour
 
 BLOCKS_BELOW_ZOOM = 0.16
 """Further out even a title cannot be read, and cards are plain blocks."""
+_SEVERAL_ARCS = 30
+"""Past this, arcs are just under a pixel wide, which Qt draws ten times as fast."""
 _MANY_ARCS = 120
-"""Past this, arcs are hairlines, which Qt draws ten times as fast."""
+"""Past this, they are faint hairlines."""
 
 CardsPainter = Callable[[QPainter, Sequence[Card], Look], None]
 
@@ -86,7 +88,9 @@ def paint_wires(painter: QPainter, wires: Sequence[Wire], look: Look) -> None:
         groups[_wire_style(wire, look)].append(wire)
     for (rank, role, opacity, style), group in sorted(groups.items(), key=lambda pair: pair[0][0]):
         hairline = crowded and (rank < 2 or len(group) > _MANY_ARCS)
-        width = 0 if hairline else max(2.4 if rank >= 2 else 1.5, 1 / look.zoom)
+        pixels = (2.4 if rank >= 2 else 1.5) * look.zoom
+        thin = hairline or pixels < 1.2 or (rank < 2 and len(wires) > _SEVERAL_ARCS)
+        width = 0 if hairline else (0.999 if thin else pixels) / look.zoom
         pen = QPen(colour(role, opacity * (0.45 if hairline and not rank else 1)), width, style)
         if look.zoom < BLOCKS_BELOW_ZOOM:
             painter.setPen(pen)

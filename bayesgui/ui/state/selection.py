@@ -21,20 +21,11 @@ class Selection(QObject):
         self._document = document
         self.items: dict[Item, None] = {}
         """In the order in which they were picked."""
+        self.nodes: list[str] = []
+        self.arcs: list[Arc] = []
+        self.notes: list[int] = []
         document.changed.connect(self._follow)
         document.opened.connect(self.set)
-
-    @property
-    def nodes(self) -> list[str]:
-        return [item for item in self.items if isinstance(item, str)]
-
-    @property
-    def arcs(self) -> list[Arc]:
-        return [item for item in self.items if isinstance(item, Arc)]
-
-    @property
-    def notes(self) -> list[int]:
-        return [item for item in self.items if isinstance(item, int)]
 
     @property
     def node(self) -> Node | None:
@@ -46,6 +37,9 @@ class Selection(QObject):
         chosen = dict.fromkeys(items)
         if list(chosen) != list(self.items):
             self.items = chosen
+            self.nodes = [item for item in chosen if isinstance(item, str)]
+            self.arcs = [item for item in chosen if isinstance(item, Arc)]
+            self.notes = [item for item in chosen if isinstance(item, int)]
             self.changed.emit()
 
     def toggle(self, item: Item) -> None:
