@@ -6,9 +6,9 @@ from pathlib import Path
 import click
 
 from bayesgui.cli import shared
-from bayesgui.formats.drawn import is_native, read_drawn
+from bayesgui.formats.drawn import read_drawn
 from bayesgui.formats.examples import locate
-from bayesgui.formats.models import FORMATS, WouldLose, write_model
+from bayesgui.formats.models import FORMATS, NATIVE, WouldLose, write_model
 from bayesgui.model.errors import Error, FileError, ImpossibleEvidence
 from bayesgui.model.observations import Observations
 from bayesgui.model.snapshot import Model
@@ -51,7 +51,8 @@ def command(
         _check_extension(target)
         if no_bars or observed or forced or saved or scenario is not None or step:
             raise Error("Evidence, --step and --no-bars are for a picture or a report.")
-        _save(_drawn(source) if is_native(target) else shared.open_model(source), target, overwrite)
+        native = suffix in NATIVE.extensions
+        _save(_drawn(source) if native else shared.open_model(source), target, overwrite)
         return
     if no_bars and suffix in REPORTS:
         raise Error("A report always has bars. --no-bars is for a picture.")

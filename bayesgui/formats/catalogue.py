@@ -3,6 +3,7 @@
 import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,12 +28,16 @@ FORMATS = (
     Format("XMLBIF", (".xmlbif", ".bifxml", ".xml"), "xmlbif", r"<(!DOCTYPE\s+)?BIF\b"),
     Format("GeNIe XDSL", (".xdsl",), "xdsl", r"<(!DOCTYPE\s+)?smile\b"),
     Format(
-        "Hugin NET", (".net", ".oobn"), "hugin", r"net\s*\{|(class|(discrete\s+)?node)\s+\w+\s*\{"
+        "Hugin NET",
+        (".net", ".oobn"),
+        "hugin",
+        r"net\s*\{|(discrete\s+|continuous\s+)?(class|node|decision|utility)\s+\w+\s*\{",
     ),
     Format("Netica DNE", (".dne", ".dnet"), "netica", r"bnet\s+\w+\s*\{"),
     Format("UAI", (".uai",), "uai", r"(BAYES|MARKOV)\s+[\d#]", named=False),
 )
 
+_HEAD_BYTES = 100_000
 _PREAMBLE = re.compile(r"(?:\s+|(?://|[%#])[^\r\n]*|/\*.*?\*/|<\?.*?\?>|<!--.*?-->)*+", re.DOTALL)
 _ELSEWHERE = {
     ".neta": "This is Netica's binary format. In Netica, save it as a .dne file.",
@@ -46,13 +51,9 @@ _ALL_EXTENSIONS = ", ".join(kind.extensions[0] for kind in FORMATS)
 
 def format_of(data: bytes, path: str | os.PathLike[str] | None) -> Format:
     """By how the file begins, since extensions are shared and often wrong, or else by its name."""
-    head = data[:100_000].decode(json.detect_encoding(data), errors="replace")
-    preamble = _PREAMBLE.match(head)
-    start = head[preamble.end() if preamble else 0 :]
-    for kind in FORMATS:
-        if re.match(kind.opening, start, re.IGNORECASE):
-            return kind
-    if not head.strip():
+    if found := _by_opening(data):
+        return found
+    if not _head(data).strip():
         raise FileError(path, "The file is empty.")
     suffix = Path(path or "").suffix.lower()
     # The reader for the extension can say where the file goes wrong.
@@ -62,10 +63,30 @@ def format_of(data: bytes, path: str | os.PathLike[str] | None) -> Format:
     raise FileError(path, _ELSEWHERE.get(suffix, f"This is not a model. The formats are {known}."))
 
 
+def format_at(path: str | os.PathLike[str]) -> Format | None:
+    """The format that the file there begins as, whatever its name. Only its start is read."""
+    with suppress(OSError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return _by_opening(file.read(_HEAD_BYTES))
+    return None
+
+
 def format_to_write(path: str | os.PathLike[str]) -> Format:
     if found := _by_extension(Path(path).suffix.lower()):
         return found
     raise FileError(path, f"The name must end in one of {_ALL_EXTENSIONS}, to choose the format.")
+
+
+def _head(data: bytes) -> str:
+    return data[:_HEAD_BYTES].decode(json.detect_encoding(data), errors="replace")
+
+
+def _by_opening(data: bytes) -> Format | None:
+    head = _head(data)
+    preamble = _PREAMBLE.match(head)
+    start = head[preamble.end() if preamble else 0 :]
+    return next((kind for kind in FORMATS if re.match(kind.opening, start, re.IGNORECASE)), None)
 
 
 def _by_extension(suffix: str) -> Format | None:

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from bayesgui.formats.models import NATIVE, read_model
+from bayesgui.formats.catalogue import NATIVE, format_at
+from bayesgui.formats.models import read_model
 from bayesgui.model.layout.placing import arrange, complete, spread
 from bayesgui.model.layout.stretching import is_heap
 from bayesgui.model.progress import Progress, part, silent
@@ -12,7 +13,7 @@ from bayesgui.model.snapshot import Model
 def read_drawn(path: Path, progress: Progress = silent) -> tuple[Model, list[str]]:
     """As `read_model`, with a place for every card. Another program's layout is spread out."""
     model, notices = read_model(path, part(progress, 0, 2))
-    if not is_native(path):
+    if format_at(path) != NATIVE:
         if is_heap(model):
             notice = "Its nodes were drawn on top of one another, so they were arranged afresh."
             return arrange(model, part(progress, 1, 2)), [*notices, notice]
@@ -21,4 +22,5 @@ def read_drawn(path: Path, progress: Progress = silent) -> tuple[Model, list[str
 
 
 def is_native(path: Path) -> bool:
-    return path.suffix.lower() in NATIVE.extensions
+    """Whether saving to this path keeps its format: by its name, and by what is there, if any."""
+    return path.suffix.lower() in NATIVE.extensions and format_at(path) in (NATIVE, None)

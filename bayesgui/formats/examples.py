@@ -1,12 +1,11 @@
 """The bundled example models."""
 
+import json
 import os
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
-from bayesgui.formats.text import read_bytes
+from bayesgui.formats.text import as_path, read_bytes
 from bayesgui.model.errors import FileError, suggestion
 from bayesgui.model.resources import RESOURCES
 
@@ -20,23 +19,18 @@ class Example(NamedTuple):
     summary: str
 
 
-class _Heading(msgspec.Struct):
-    name: str = ""
-    comment: str = ""
-
-
 def examples() -> tuple[Example, ...]:
     """In order of name. No model is built, so this is quick enough for start-up."""
     found = []
     for name, path in _paths().items():
-        heading = msgspec.json.decode(read_bytes(path), type=_Heading)
-        found.append(Example(name, path, heading.name or name, heading.comment))
+        heading = json.loads(read_bytes(path))
+        found.append(Example(name, path, heading.get("name", name), heading.get("comment", "")))
     return tuple(found)
 
 
 def locate(text: str | os.PathLike[str]) -> Path:
     """The file of that name if there is one, or else the example."""
-    path, known = Path(text), _paths()
+    path, known = as_path(text), _paths()
     name = os.fspath(text).strip().casefold().replace("_", "-").replace(" ", "-")
     if name in known and not path.is_file():
         return known[name]

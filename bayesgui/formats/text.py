@@ -1,11 +1,22 @@
 """From a path to bytes, and from bytes to text."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
+from bayesgui.model.arguments import unsuitable
 from bayesgui.model.errors import FileError, suggestion
 
 MAX_FILE_BYTES = 2**30
+
+
+def as_path(given: str | os.PathLike[str]) -> Path:
+    """A path from a script, which has had no shell to expand its “~”."""
+    with suppress(TypeError, ValueError, RuntimeError):
+        path = Path(given)
+        if given != "" and b"\0" not in os.fsencode(path):
+            return path.expanduser() if path.parts[:1] == ("~",) else path
+    raise unsuitable(given, "A file is given by its path")
 
 
 def read_bytes(path: str | os.PathLike[str], most: int = MAX_FILE_BYTES) -> bytes:

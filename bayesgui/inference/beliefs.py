@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
+import numpy as np
+
 from bayesgui.model.arrays import Floats
 from bayesgui.model.errors import UnknownName
 from bayesgui.model.network import Network
@@ -21,7 +23,7 @@ class Beliefs(Mapping[str, Floats]):
     def __getitem__(self, name: str) -> Floats:
         try:
             return self._values[self._places[name]]
-        except KeyError:
+        except (KeyError, TypeError):
             raise UnknownName("node", name, self._places) from None
 
     def __contains__(self, name: object) -> bool:
@@ -35,6 +37,13 @@ class Beliefs(Mapping[str, Floats]):
 
     def __len__(self) -> int:
         return len(self._places)
+
+    def __eq__(self, other: object) -> bool:
+        return (
+            isinstance(other, Mapping)
+            and self.keys() == other.keys()
+            and all(np.array_equal(belief, other[name]) for name, belief in self.items())
+        )
 
     def __repr__(self) -> str:
         return f"<Beliefs in {len(self)} nodes, log P(evidence) = {self.log_probability:.6g}>"

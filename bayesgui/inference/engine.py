@@ -2,7 +2,9 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from numbers import Real
 
 from bayesgui.inference.beliefs import Beliefs
 from bayesgui.inference.clash import impossible
@@ -12,51 +14,58 @@ from bayesgui.inference.junction.compiled import Compiled, same_structure
 from bayesgui.inference.junction.pieces import beliefs_in_pieces
 from bayesgui.inference.logarithms import scaled
 from bayesgui.inference.ordering import MEMORY_BUDGET
+from bayesgui.model.arguments import expect, in_order
 from bayesgui.model.arrays import Floats, check_table_size
 from bayesgui.model.errors import InvalidModel, TooLarge
-from bayesgui.model.findings import Evidence, EvidenceLike, as_evidence
+from bayesgui.model.findings import Evidence, EvidenceLike, as_evidence, as_mapping
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, part, silent
 from bayesgui.model.tables import Table
 
 __all__ = ["Beliefs", "Engine"]
 
+HURRIED_TABLES = 12_000
+"""About as many tables can be placed in trees in the time that a quick sample takes."""
+
 
 class Engine:
     """Exact answers about one network, within `budget` bytes. Use it from one thread at a time.
 
     Every answer is for exactly the evidence given. Nothing is allocated until the first question.
+    A `hurried` engine refuses beliefs that would take it seconds for every change of the evidence,
+    for a caller that would rather sample.
     """
 
-    def __init__(self, network: Network, budget: int = MEMORY_BUDGET) -> None:
+    def __init__(
+        self, network: Network, budget: int = MEMORY_BUDGET, *, hurried: bool = False
+    ) -> None:
         require_plain(network)
+        expect(budget, Real, "The budget must be a number of bytes")
         self.network = network
         self.budget = budget
         self._compiled: Compiled | None = None
         self._refusal = ""
+        self._most_tables = HURRIED_TABLES if hurried else math.inf
+        self._hopeless: list[Evidence] = []
+        """Evidence for which even the pieces were too large."""
 
     def update(self, network: Network) -> None:
         """Answer for this network from now on, keeping whatever work still holds."""
         if network is self.network:
             return
+        require_plain(network)
         if not same_structure(self.network, network):
-            require_plain(network)
             self._compiled, self._refusal = None, ""
         elif self._compiled:
             self._compiled.refill(network)
-        self.network = network
+        self.network, self._hopeless = network, []
 
     def beliefs(self, evidence: EvidenceLike | None = None, progress: Progress = silent) -> Beliefs:
         """The belief in every node, given exactly this evidence."""
         try:
             compiled = self._given(evidence, progress)
-        except TooLarge as refusal:
-            findings = as_evidence(self.network, evidence)
-            try:
-                total = self._eliminated((), findings, lambda _: progress(0)).log_scale
-                return beliefs_in_pieces(self.network, findings, total, self.budget, progress)
-            except TooLarge:
-                raise refusal from None
+        except TooLarge:
+            return self._in_pieces(as_evidence(self.network, evidence), progress)
         log_probability = compiled.require_possible(evidence, progress)
         return Beliefs(compiled.tree.places, compiled.tree.beliefs(progress), log_probability)
 
@@ -78,6 +87,8 @@ class Engine:
     ) -> Floats:
         """P(names | evidence), with an axis for each name."""
         findings = as_evidence(self.network, evidence)
+        if not isinstance(names, str):
+            names = in_order(names, "The nodes must be a list of names")
         names = self._listed(names)
         if len(set(names)) < len(names):
             raise InvalidModel("A joint distribution can name each node only once.")
@@ -122,7 +133,8 @@ class Engine:
     def _listed(self, names: Iterable[str] | None) -> list[str]:
         if names is None:
             return list(self.network.names)
-        return [names] if isinstance(names, str) else list(names)
+        expect(names, Iterable, "The nodes must be a list of names")
+        return [self.network[name].name for name in ([names] if isinstance(names, str) else names)]
 
     def _given(self, evidence: EvidenceLike | None, progress: Progress) -> Compiled:
         """The tree, with this evidence entered. A search that failed is not repeated."""
@@ -134,8 +146,18 @@ class Engine:
             except TooLarge as error:
                 self._refusal = str(error)
                 raise
-        self._compiled.enter(evidence or {})
+        self._compiled.enter(as_mapping(evidence))
         return self._compiled
+
+    def _in_pieces(self, evidence: Evidence, progress: Progress) -> Beliefs:
+        if evidence not in self._hopeless:
+            with suppress(TooLarge):
+                total = self._eliminated((), evidence, lambda _: progress(0)).log_scale
+                limits = self.budget, self._most_tables
+                return beliefs_in_pieces(self.network, evidence, total, *limits, progress)
+            # The first stays: it is usually no evidence at all, which callers keep coming back to.
+            self._hopeless[1:] = [evidence]
+        raise TooLarge(self._refusal)
 
     def _eliminated(self, names: Sequence[str], evidence: Evidence, progress: Progress) -> Factor:
         network, budget = self.network, self.budget
@@ -161,7 +183,7 @@ class Engine:
                 if set(names) == network.names:
                     raise
         # This tree serves one question, so it can leave out the barren nodes.
-        kept = set(relevant_nodes(network, [*names, *(evidence or ())], {}))
+        kept = set(relevant_nodes(network, [*names, *as_evidence(network, evidence)], {}))
         pruned = network.with_nodes(node for node in network if node.name in kept)
         return Engine(pruned, self.budget)._given(evidence, progress)
 

@@ -11,7 +11,7 @@ from bayesgui.model.arrays import Floats
 from bayesgui.model.definition import Definition
 from bayesgui.model.errors import Unsupported
 from bayesgui.model.findings import Do, Evidence
-from bayesgui.model.network import Network
+from bayesgui.model.network import Network, require_network
 from bayesgui.model.noisy_max import NoisyMax
 
 Variable = Hashable
@@ -145,6 +145,7 @@ def relevant_nodes(network: Network, names: Iterable[str], evidence: Evidence) -
 
 def require_plain(network: Network) -> None:
     """Refuse a network that is more than one joint distribution."""
+    require_network(network)
     if network.is_temporal:
         raise Unsupported("This network has time arcs, so ask for its timeline, or unroll it.")
     if network.is_decision:

@@ -23,7 +23,7 @@ def frozen(values: ArrayLike) -> Floats:
     """A read-only copy that nobody else can change."""
     try:
         array = np.array(values, dtype=np.float64, order="C")
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InvalidModel("A table must hold numbers, in rows of equal length.") from error
     array.flags.writeable = False
     return array

@@ -1,22 +1,35 @@
 """Nodes in a few readable lines, for scripts."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from numbers import Integral, Real
 from typing import Any
 
 from numpy.typing import ArrayLike
 
+from bayesgui.model.arguments import expect, in_order, state_name, unsuitable
 from bayesgui.model.definition import Definition
-from bayesgui.model.errors import InvalidModel
-from bayesgui.model.node import Link, Node
+from bayesgui.model.errors import InvalidModel, UnknownName
+from bayesgui.model.node import Keyword, Link, Node, Span
 from bayesgui.model.tables import Choice, Table, Utilities
 
-Parent = Node | str | tuple[str, int]
+Parent = Node | str | tuple[Node | str, int]
 """A node, its name, or (name, lag) for a time arc."""
+States = Iterable[str | float]
+
+_DETAILS: dict[str, tuple[Any, str]] = {
+    "title": (str, "text"),
+    "comment": (str, "text"),
+    "constant": (bool, "True or False"),
+    "weight": (Real, "a number"),
+    "spans": (Iterable, "a list"),
+    "keyword": (Keyword | None, "a Keyword"),
+}
 
 
 def chance(
     name: str,
-    states: Iterable[str],
+    states: States,
     table: ArrayLike | Definition,
     parents: Sequence[Parent] = (),
     *,
@@ -25,32 +38,80 @@ def chance(
 ) -> Node:
     """A chance node. `table` is nested one level for each parent, in order, then the states.
 
+    It may also be a plain list of rows, in which the last parent changes fastest.
+
     >>> chance("Wet", ["yes", "no"], [[0.9, 0.1], [0.2, 0.8]], parents=["Rain"]).table.shape
     (2, 2)
     """
-    try:
-        *first, last = (t if isinstance(t, Definition) else Table(t) for t in (*starts, table))
-    except InvalidModel as error:
-        raise InvalidModel(f"{name}: {error}") from error
-    return Node(name, tuple(states), _links(parents), last, starts=tuple(first), **details)
+    with _about(name):
+        tables = (*in_order(starts, "The starts must be a list of tables"), table)
+        *first, last = (t if isinstance(t, Definition) else Table(t) for t in tables)
+        names, links = _states(states, last.shape[-1:]), _links(parents)
+        details = _checked(details)
+    return Node(name, names, links, last, starts=tuple(first), **details)
 
 
-def decision(name: str, options: Iterable[str], knows: Sequence[Node] = (), **details: Any) -> Node:
+def decision(name: str, options: States, knows: Sequence[Node] = (), **details: Any) -> Node:
     """A decision, made knowing the state of each node in `knows`."""
-    if not all(isinstance(node, Node) for node in knows):
+    with _about(name):
+        states, known, details = _states(options), _listed(knows), _checked(details)
+    if not all(isinstance(node, Node) for node in known):
         raise InvalidModel(f"Give {name} the nodes that are known when deciding, not their names.")
-    states = tuple(options)
-    sizes = (*(len(node.states) for node in knows), len(states))
-    return Node(name, states, _links(knows), Choice(sizes), **details)
+    sizes = (*(len(node.states) for node in known), len(states))
+    return Node(name, states, _links(known), Choice(sizes), **details)
 
 
 def utility(name: str, table: ArrayLike, parents: Sequence[Parent] = (), **details: Any) -> Node:
-    """A utility node. `table` is nested one level for each parent."""
-    return Node(name, (), _links(parents), Utilities(table), **details)
+    """A utility node. `table` is nested one level for each parent, or is one plain list."""
+    with _about(name):
+        links, utilities, details = _links(parents), Utilities(table), _checked(details)
+    return Node(name, (), links, utilities, **details)
+
+
+@contextmanager
+def _about(name: str) -> Iterator[None]:
+    expect(name, str, "The name of a node must be text")
+    try:
+        yield
+    except InvalidModel as error:
+        raise InvalidModel(f"{name}: {error}") from error
+
+
+def _states(states: States, count: tuple[int, ...] = ()) -> tuple[str, ...]:
+    """A string is a state for each of its letters, if the table agrees."""
+    if isinstance(states, str) and states.isalnum() and count in ((), (len(states),)):
+        return tuple(states)
+    return tuple(map(state_name, in_order(states, "The states must be a list of names")))
+
+
+def _listed(parents: Sequence[Any]) -> tuple[Any, ...]:
+    alone = isinstance(parents, Node | str)
+    return (parents,) if alone else in_order(parents, "The parents must be a list")
 
 
 def _links(parents: Sequence[Parent]) -> tuple[Link, ...]:
-    return tuple(
-        Link(*p) if isinstance(p, tuple) else Link(p if isinstance(p, str) else p.name)
-        for p in ([parents] if isinstance(parents, str) else parents)
-    )
+    links = []
+    for given in _listed(parents):
+        pair = isinstance(given, tuple | list) and len(given) == 2
+        parent, lag = given if pair else (given, 0)
+        if not (isinstance(parent, Node | str) and isinstance(lag, Integral)):
+            raise unsuitable(given, "A parent must be a node, a name or (name, lag)")
+        links.append(Link(parent.name if isinstance(parent, Node) else parent, int(lag)))
+    return tuple(links)
+
+
+def _checked(details: Mapping[str, Any]) -> dict[str, Any]:
+    """A detail of the wrong type would be saved in a file that does not open again."""
+    for key, value in details.items():
+        if key not in _DETAILS:
+            raise UnknownName("option of a node", key, _DETAILS)
+        kind, words = _DETAILS[key]
+        expect(value, kind, f"“{key}” must be {words}")
+    return {**details, "spans": tuple(map(_span, details.get("spans", ())))}
+
+
+def _span(given: Any) -> Span | None:
+    try:
+        return None if given is None else Span(*map(float, given))
+    except (TypeError, ValueError):
+        raise unsuitable(given, "A span must be (low, high)") from None

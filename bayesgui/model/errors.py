@@ -1,6 +1,5 @@
 """Everything that bad input can cause. Each message is written for the user."""
 
-import difflib
 from collections.abc import Iterable, Sequence
 
 
@@ -59,6 +58,8 @@ class UnknownName(Error):
 
 def suggestion(name: str, known: Iterable[str]) -> str:
     """A sentence, after a space, with the near matches, or with every choice if they are few."""
+    import difflib
+
     choices = list(known)
     folded = {choice.casefold(): choice for choice in choices}
     near = [f"“{folded[match]}”" for match in difflib.get_close_matches(name.casefold(), folded)]

@@ -3,20 +3,27 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from numbers import Real
+from typing import Any, Self
 
 import numpy as np
 
-from bayesgui.model.arrays import Floats
+from bayesgui.model.arguments import expect, in_order, state_name, unsuitable
+from bayesgui.model.arrays import Floats, frozen
 from bayesgui.model.definition import Sources
 from bayesgui.model.errors import InvalidModel
-from bayesgui.model.network import Network
+from bayesgui.model.network import Network, require_network
 from bayesgui.model.node import Node
+from bayesgui.model.quantities import yes_state
 
 
 @dataclass(frozen=True)
 class _OneState:
     state: str
+
+    def __post_init__(self) -> None:
+        if type(self.state) is not str:
+            object.__setattr__(self, "state", state_name(self.state))
 
     def weights(self, node: Node) -> Floats:
         """The likelihood of the finding under each state of the node."""
@@ -50,8 +57,9 @@ class IsNot:
 
     states: tuple[str, ...]
 
-    def __init__(self, *states: str) -> None:
-        object.__setattr__(self, "states", states)
+    def __init__(self, *states: str | Sequence[str]) -> None:
+        groups = (given if isinstance(given, list | tuple) else [given] for given in states)
+        object.__setattr__(self, "states", tuple(state_name(s) for group in groups for s in group))
 
     def weights(self, node: Node) -> Floats:
         weights = np.ones(len(node.states))
@@ -74,12 +82,12 @@ class Likelihood:
     values: tuple[float, ...]
 
     def __init__(self, values: Sequence[float] | Floats) -> None:
-        try:
-            object.__setattr__(self, "values", tuple(map(float, values)))
-        except (TypeError, ValueError):
-            raise InvalidModel(
-                f"A finding is a state's name or a likelihood for each state, not {values!r}."
-            ) from None
+        need = "A finding is a state's name, or a list with a likelihood for each state"
+        given = in_order(values, need)
+        # Text is refused, since ["0", "1"] is far more likely to be a list of states.
+        if not all(isinstance(value, Real | np.bool_) for value in given):
+            raise unsuitable(values, need)
+        object.__setattr__(self, "values", tuple(frozen(given).tolist()))
         if not all(0 <= value < math.inf for value in self.values) or not any(self.values):
             raise InvalidModel("Likelihoods must be 0 or more, and at least one must be above 0.")
 
@@ -101,8 +109,8 @@ class Likelihood:
 
 Finding = Is | Do | IsNot | Likelihood
 Evidence = Mapping[str, Finding]
-EvidenceLike = Mapping[str, Finding | str | Sequence[float] | Floats]
-"""As scripts give it: a state's name is an observation, and numbers are likelihoods."""
+EvidenceLike = Mapping[str, Finding | str | int | Sequence[float] | Floats | None]
+"""As scripts give it: a state's name is an observation, a list is likelihoods, None nothing."""
 
 
 def is_absent_word(node: Node, finding: Finding | None) -> bool:
@@ -112,13 +120,30 @@ def is_absent_word(node: Node, finding: Finding | None) -> bool:
 
 def as_evidence(network: Network, evidence: EvidenceLike | None) -> dict[str, Finding]:
     """The findings, checked against the network."""
+    require_network(network)
     findings: dict[str, Finding] = {}
-    for name, given in (evidence or {}).items():
+    for name, given in as_mapping(evidence).items():
         node = network[name]
+        if given is None:
+            continue
         if not node.states:
             raise InvalidModel(f"{name} is a utility node, so it cannot be observed.")
-        if not isinstance(given, Finding):
-            given = Is(given) if isinstance(given, str) else Likelihood(given)
-        given.weights(node)
-        findings[name] = given
+        finding = findings[name] = given if isinstance(given, Finding) else _finding(node, given)
+        finding.weights(node)
     return findings
+
+
+def as_mapping(evidence: EvidenceLike | None) -> EvidenceLike:
+    expect(evidence, Mapping | None, "Evidence must be a dict from nodes' names to findings")
+    return evidence or {}
+
+
+def _finding(node: Node, given: Any) -> Finding:
+    if isinstance(given, bool | np.bool_) and (yes := yes_state(node)) is not None:
+        return Is(node.states[yes if given else 1 - yes])
+    if isinstance(given, Real | np.bool_) and str(given) not in node.states:
+        raise unsuitable(given, f"Give {node.name} a state's name, such as “{node.states[0]}”")
+    try:
+        return Is(state_name(given)) if np.isscalar(given) else Likelihood(given)
+    except InvalidModel as error:
+        raise InvalidModel(f"{node.name}: {error}") from error

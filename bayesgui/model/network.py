@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, KeysView, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
+from bayesgui.model.arguments import expect, in_order, unsuitable
 from bayesgui.model.arrays import check_table_size
-from bayesgui.model.definition import Kind
+from bayesgui.model.definition import Definition, Kind
 from bayesgui.model.errors import Cycle, InvalidModel, UnknownName
 from bayesgui.model.node import Link, Node, Stage
 from bayesgui.model.noisy_max import NoisyMax
@@ -31,15 +32,19 @@ class Network:
     """An immutable collection of nodes whose tables fit and whose ordinary arcs form a DAG."""
 
     def __init__(self, nodes: Iterable[Node] = (), name: str = "", comment: str = "") -> None:
+        given = in_order(nodes, "A network is made from a list of nodes")
+        expect(name, str, "The name of a network must be text")
+        expect(comment, str, "The comment of a network must be text")
         self.name = name
         self.comment = comment
         self._nodes: dict[str, Node] = {}
-        for node in nodes:
+        for node in given:
+            expect(node, Node, "Each node must come from chance, decision or utility")
             if node.name in self._nodes:
                 raise InvalidModel(f"There is already a node called “{node.name}”.")
             self._nodes[node.name] = node
-        for node in self:
-            self._check(node)
+        for node in given:
+            self._admit(node)
         self.order = self._parents_first()
         """The names, with each node after its parents of the same step."""
 
@@ -50,12 +55,13 @@ class Network:
         return len(self._nodes)
 
     def __contains__(self, name: object) -> bool:
-        return name in self._nodes
+        return isinstance(name, str) and name in self._nodes
 
     def __getitem__(self, name: str) -> Node:
         try:
             return self._nodes[name]
-        except KeyError:
+        except (KeyError, TypeError):
+            expect(name, str, "A node is given by its name")
             raise UnknownName("node", name, self._nodes) from None
 
     def __eq__(self, other: object) -> bool:
@@ -129,7 +135,7 @@ class Network:
         network = copy.copy(self)
         network._nodes = merged
         for node in nodes:
-            network._check(node)
+            network._admit(node)
         return network
 
     def describe_row(self, links: Sequence[Link], row: Sequence[int]) -> str:
@@ -137,7 +143,8 @@ class Network:
         pairs = zip(links, row, strict=True)
         return ", ".join(f"{link} = {self[link.name].states[state]}" for link, state in pairs)
 
-    def _check(self, node: Node) -> None:
+    def _admit(self, node: Node) -> None:
+        """Check a node against its parents, and nest any table that came as a list of rows."""
         for name, lag in node.links:
             if name not in self._nodes:
                 raise UnknownName(f"node, for a parent of {node.name},", name, self._nodes)
@@ -151,18 +158,16 @@ class Network:
                 raise InvalidModel(
                     f"{node.name} is constant over time, so its parent {name} must be too."
                 )
-        for stage in node.stages:
-            self._check_stage(node, stage)
+        fitted = [self._fitted(node, stage) for stage in node.stages]
+        if any(new is not old for new, (*_, old) in zip(fitted, node.stages, strict=True)):
+            self._nodes[node.name] = node.with_definitions(fitted)
 
-    def _check_stage(self, node: Node, stage: Stage) -> None:
+    def _fitted(self, node: Node, stage: Stage) -> Definition:
         definition = stage.definition
         shape = tuple(len(self._nodes[link.name].states) for link in stage.links)
         shape += (len(node.states),) if node.states else ()
         if definition.shape != shape:
-            raise InvalidModel(
-                f"The table of {node.name} has the shape {definition.shape}, but its parents and "
-                f"states need {shape}."
-            )
+            definition = _nested(node, stage, shape)
         if isinstance(definition, Numbers):
             check_table_size(node.name, shape)
         if isinstance(definition, Table) and definition.bad_row is not None:
@@ -171,6 +176,7 @@ class Network:
             fault = "include a negative number" if row.min() < 0 else f"sum to {row.sum():g}, not 1"
             where = f" given {given}" if given else ""
             raise InvalidModel(f"The probabilities of {node.name}{where} {fault}.")
+        return definition
 
     def _parents_first(self) -> tuple[str, ...]:
         # Nodes that are already in order prove that there is no cycle, with no slow import.
@@ -183,6 +189,26 @@ class Network:
             return tuple(nx.topological_sort(self.graph))
         except nx.NetworkXUnfeasible:
             raise Cycle([edge[0] for edge in nx.find_cycle(self.graph)]) from None
+
+
+def require_network(given: object) -> None:
+    if hasattr(given, "network"):
+        raise InvalidModel("This takes a network. For a model, give model.network.")
+    if not isinstance(given, Network):
+        raise unsuitable(given, "This takes a network, such as bayesgui.load(path).network")
+
+
+def _nested(node: Node, stage: Stage, shape: tuple[int, ...]) -> Definition:
+    definition, parents = stage.definition, len(stage.links)
+    rows = (math.prod(shape[:parents]), *shape[parents:])
+    if isinstance(definition, Numbers) and definition.shape == rows:
+        check_table_size(node.name, shape)
+        return type(definition)(definition.table.reshape(shape))
+    turned = " Its columns should be its rows." * (definition.shape == rows[::-1])
+    raise InvalidModel(
+        f"The table of {node.name} has the shape {definition.shape}, but its parents and states "
+        f"need {shape}.{turned}"
+    )
 
 
 def _same_role(a: Node, b: Node) -> bool:

@@ -1,7 +1,7 @@
 import pytest
 
 import bayesgui
-from bayesgui.formats.drawn import read_drawn
+from bayesgui.formats.drawn import is_native, read_drawn
 from bayesgui.model.diagram import Diagram, Point
 from bayesgui.model.snapshot import Model
 from tests.networks import dentist
@@ -23,6 +23,18 @@ def test_a_drawing_that_fits_is_not_touched(tmp_path, name):
 def test_a_native_drawing_is_never_touched(tmp_path):
     points = [(0, 0), (1, 1), (2, 2)]
     assert reopened(tmp_path, "a.bayesnet", *points) == (points, [])
+
+
+def test_another_format_under_our_extension_is_not_native(tmp_path):
+    reopened(tmp_path, "a.bif", (5, 5), (5, 5), (6, 9))
+    path = tmp_path / "a.bayesnet"
+    assert is_native(path)
+    (tmp_path / "a.bif").rename(path)
+    assert not is_native(path)
+    assert "arranged afresh" in read_drawn(path)[1][0]
+    bayesgui.save(dentist(), path, overwrite=True)
+    assert is_native(path)
+    assert not is_native(path.rename(tmp_path / "a.bif"))
 
 
 def test_joined_cards_get_room_for_their_arrow(tmp_path):

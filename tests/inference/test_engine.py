@@ -238,8 +238,8 @@ def test_answers_never_change():
         ({"Jon": "yes"}, UnknownName),
         ({"Mary": "no", "John": "maybe"}, UnknownName),
         ({"John": [1, 2, 3]}, InvalidModel),
-        ({"John": None}, InvalidModel),
-        ({"Mary": None}, InvalidModel),
+        ({"John": 0.5}, InvalidModel),
+        ({"Mary": ["yes"]}, InvalidModel),
     ],
 )
 def test_bad_evidence_is_refused_and_harms_nothing(evidence, error):

@@ -170,6 +170,29 @@ def test_a_hopeless_grid_is_refused_and_the_engine_goes_on():
     assert engine.beliefs()["A"][0] == pytest.approx(0.3)
 
 
+def test_a_refusal_is_not_searched_for_again():
+    engine, calls = Engine(Network(grid(12)), budget=10**4), []
+    for evidence in ({}, {"0,0": "yes"}, {"0,0": "no"}):
+        with pytest.raises(TooLarge):
+            engine.beliefs(evidence)
+    for evidence in ({}, {"0,0": "no"}):
+        with pytest.raises(TooLarge, match="the budget is 10 kB"):
+            engine.beliefs(evidence, calls.append)
+    assert not calls
+    everything = dict.fromkeys(engine.network.names, "yes")
+    assert engine.beliefs(everything)["5,5"].tolist() == [1, 0]
+
+
+@pytest.mark.parametrize("most", [100, 300])
+def test_a_hurried_engine_gives_up_on_many_pieces(monkeypatch, most):
+    network = diagnosis(16, 40, 6)
+    assert len(Engine(network, 10**6, hurried=True).beliefs()) == 56
+    monkeypatch.setattr("bayesgui.inference.engine.HURRIED_TABLES", most)
+    with pytest.raises(TooLarge, match="the budget is 1 MB"):
+        Engine(network, 10**6, hurried=True).beliefs()
+    assert len(Engine(network, 10**6).beliefs()) == 56
+
+
 def test_a_click_sends_half_of_the_messages_and_a_new_title_none(monkeypatch):
     sent, send = [], Product.send
     monkeypatch.setattr(Product, "send", lambda self, tick: (sent.append(self), send(self, tick)))

@@ -47,6 +47,9 @@ class Compiled:
                 continue
             if isinstance(given, str):
                 finding: Finding = Is(given)
+            elif given is None:
+                self._retract(self.network[name].name)
+                continue
             else:
                 # Held as a finding, since the caller could change a list of numbers.
                 given = finding = as_evidence(self.network, {name: given})[name]
@@ -56,9 +59,8 @@ class Compiled:
                 if isinstance(finding, Do) != isinstance(before, Do):
                     self._fill(node, cut=isinstance(finding, Do))
             held[name] = given
-        if len(held) > len(evidence):
-            for name in held.keys() - evidence.keys():
-                self._retract(name)
+        for name in held.keys() - evidence.keys():
+            self._retract(name)
 
     def log_probability(self, progress: Progress) -> float:
         total = self.tree.log_total(progress)

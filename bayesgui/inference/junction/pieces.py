@@ -9,7 +9,7 @@ import math
 import numpy as np
 
 from bayesgui.inference.beliefs import Beliefs, places_of
-from bayesgui.inference.factors import network_factors, relevant_nodes
+from bayesgui.inference.factors import is_decomposed, network_factors, relevant_nodes
 from bayesgui.inference.forced import forced_states, sliced
 from bayesgui.inference.junction.tree import JunctionTree
 from bayesgui.model.errors import TooLarge
@@ -21,12 +21,23 @@ TOTAL_BUDGETS = 4
 """The pieces, one after another, may fill the budget this many times, which bounds the wait."""
 BYTES_PER_TABLE = 30_000
 """Placing a table in a tree takes as long as working through this much memory."""
+_TOO_MANY = "The pieces of this network hold too many tables."
 
 
 def beliefs_in_pieces(
-    network: Network, evidence: Evidence, log_probability: float, budget: int, progress: Progress
+    network: Network,
+    evidence: Evidence,
+    log_probability: float,
+    budget: int,
+    most_tables: float,
+    progress: Progress,
 ) -> Beliefs:
-    """The evidence must be possible. Raises `TooLarge` if even one node's piece is too large."""
+    """The evidence must be possible.
+
+    Raises `TooLarge` if even one node's piece is too large, or all hold more than `most_tables`.
+    """
+    if sum(len(n.parents) if is_decomposed(n.definition) else 1 for n in network) > most_tables:
+        raise TooLarge(_TOO_MANY)
     places = places_of(network)
     values = np.zeros(sum(len(node.states) for node in network))
     waiting, count, last_cost = list(network.order), 1, math.inf
@@ -40,6 +51,8 @@ def beliefs_in_pieces(
 
         names = relevant_nodes(network, waiting[-count:], evidence)
         factors = network_factors(network, evidence, names)
+        if (most_tables := most_tables - len(factors)) < 0:
+            raise TooLarge(_TOO_MANY)
         forced = forced_states(factors)
         free = [name for name in names if name not in forced]
         try:
