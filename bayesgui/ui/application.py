@@ -1,8 +1,10 @@
 """The process around the windows: start-up, garbage collection and unexpected errors."""
 
 import gc
+import importlib
 import signal
 import sys
+import threading
 import traceback
 from collections.abc import Callable
 from itertools import islice
@@ -86,16 +88,18 @@ def _collect_garbage_on(owner: QObject) -> None:
 
 
 def _warm_up_on(owner: QObject) -> None:
-    """PySide builds each class on first use, and pyqtgraph's import uses them all at once.
+    """Import pyqtgraph while the window is idle, since it would stall the first plot.
 
-    Building a few at a time while the window is idle halves the pause before the first plot.
+    Its import makes no Qt object, but has PySide build every class. That part is done first, on
+    this thread, a few classes at a time.
     """
     names = ((module, name) for module in (QtCore, QtGui, QtWidgets) for name in dir(module))
 
     def build_a_few() -> None:
         if not [getattr(module, name) for module, name in islice(names, 10)]:
             timer.stop()
+            threading.Thread(target=importlib.import_module, args=["pyqtgraph"]).start()
 
-    timer = QTimer(owner, interval=30)
+    timer = QTimer(owner, interval=20)
     timer.timeout.connect(build_a_few)
     timer.start()

@@ -61,6 +61,10 @@ def run(options: argparse.Namespace) -> None:
         user = User(Window())
         user.window.files.may_discard = lambda: True
         gc.freeze()
+        ready = (
+            time.monotonic() + 2.5
+        )  # nobody starts work sooner, and the window warms up meanwhile
+        user.until(lambda: time.monotonic() > ready)
         _many_causes(user)
         if options.networks:
             _networks(user, options, folder)

@@ -1,4 +1,4 @@
-"""Plots in the house style. No other module imports pyqtgraph, and this one is imported late."""
+"""Plots in the house style. No other module uses pyqtgraph, and this one is imported late."""
 
 import html
 from collections.abc import Sequence
