@@ -120,12 +120,14 @@ class Contents(NamedTuple):
     """The first lines of FASTA."""
 
 
-def read_contents(path: Path, progress: Progress = silent) -> Contents:
+def read_contents(
+    path: Path, options: ReadOptions = DEFAULTS, progress: Progress = silent
+) -> Contents:
     """What a file holds, without regard to any network."""
     text = _text(path)
     if text is not None and _is_fasta(path, text):
         return Contents({"": fasta_alphabet(text)}, opening=text[:20_000].splitlines()[:200])
-    found, data = {}, _table(path, text, DEFAULTS, progress)
+    found, data = {}, _table(path, text, options, progress)
     for column in data:
         whole = column.role == Role.NUMBER and (column.values == column.values.round()).all()
         if (column.role == Role.CATEGORY or whole) and len(column.labels) <= MOST_SYMBOLS:

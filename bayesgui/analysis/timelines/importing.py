@@ -3,14 +3,23 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from bayesgui.formats.data.cells import label_key
+from bayesgui.formats.data.table import ReadOptions
 from bayesgui.formats.sequences import ID_COLUMN, Contents, Tracks, read_sequences, sensors_of
 from bayesgui.model.edits.observations import adopt_symbols, set_sequence
-from bayesgui.model.errors import FileError
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, silent
 from bayesgui.model.snapshot import Model
+from bayesgui.model.templates import hidden_markov_model
+
+
+class Origin(NamedTuple):
+    path: Path
+    options: ReadOptions
+    by: str | None
+    """The column that tells sequences apart."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,38 +51,38 @@ def import_by_name(model: Model, path: Path, progress: Progress = silent) -> Imp
 
 def import_columns(
     model: Model,
-    path: Path,
+    origin: Origin,
     columns: Mapping[str, str],
-    by: str | None = None,
-    symbols: Mapping[str, Sequence[str]] | None = None,
+    symbols: Mapping[str, Sequence[str]],
     progress: Progress = silent,
 ) -> Imported:
-    """`columns` has the column of each node. With `symbols`, by column, those become its states."""
+    """`columns` has the column of each node. Any `symbols` of that column become its states."""
     for name, column in columns.items():
-        if symbols and column in symbols:
+        if column in symbols:
             model = adopt_symbols(model, name, symbols[column])
-    named = {name: column for name, column in columns.items() if column}
     sequences, notices = read_sequences(
-        path, model.network, by=by, node=next(iter(columns)), columns=named, progress=progress
+        origin.path,
+        model.network,
+        by=origin.by,
+        node=next(iter(columns)),
+        columns={name: column for name, column in columns.items() if column},
+        options=origin.options,
+        progress=progress,
     )
-    return _imported(model, path, sequences, notices)
+    return _imported(model, origin.path, sequences, notices)
 
 
 def start_from(
     skeleton: Model,
-    path: Path,
+    origin: Origin,
     column: str,
     symbols: Sequence[str],
-    by: str | None = None,
     progress: Progress = silent,
 ) -> Imported:
     """The skeleton's sensor takes the name and the symbols of a column."""
-    if not symbols:
-        raise FileError(path, "There is no sequence here.")
     name = column or ("Base" if set(symbols) <= set("ACGTU") else "Letter")
     model = adopt_symbols(skeleton, sensors_of(skeleton.network)[0].name, symbols, name)
-    shown = {sensors_of(model.network)[0].name: column}
-    return import_columns(model, path, shown, by, progress=progress)
+    return import_columns(model, origin, {sensors_of(model.network)[0].name: column}, {}, progress)
 
 
 def likeliest_column(contents: Contents) -> str | None:
@@ -92,12 +101,13 @@ def guess_columns(network: Network, contents: Contents) -> dict[str, str]:
     return {} if column is None else {node.name: column for node in sensors_of(network)[:1]}
 
 
-def are_foreign(network: Network, columns: Mapping[str, str], contents: Contents) -> bool:
-    """Whether no symbol of these columns is a state of its node, as with a fresh skeleton."""
-    return bool(columns) and not any(
-        network[name].spans
-        or column not in contents.symbols
-        or {*map(label_key, contents.symbols[column])} & {*map(label_key, network[name].states)}
+def wants_symbols(network: Network, columns: Mapping[str, str], contents: Contents) -> bool:
+    """Whether these nodes are still as a skeleton has them, and no symbol is a state of theirs."""
+    fresh = {node.states for node in hidden_markov_model().network}
+    return bool(columns) and all(
+        network[name].states in fresh
+        and column in contents.symbols
+        and {*map(label_key, contents.symbols[column])}.isdisjoint(network[name].states)
         for name, column in columns.items()
     )
 

@@ -57,7 +57,7 @@ class _Shares(QWidget):
         self.heading.setText(title.upper())
         count = len(node.states)
         weights = sum((belief for belief in beliefs if belief is not None), np.zeros(count))
-        shown = sorted(np.argsort(-weights, kind="stable")[:MOST_ROWS])
+        shown = sorted(np.argsort(-weights.round(12), kind="stable")[:MOST_ROWS])
         texts = [node.states, *(["–"] * count if b is None else percents(b) for b in beliefs)]
         for line, cells in enumerate(self.rows):
             for cell, of_states in zip(cells, texts, strict=True):
@@ -125,8 +125,8 @@ class StepSection(View):
                 None if filtered is None else filtered[live.step],
                 live.reading.beliefs[node.name],
             ]
-        whose = "" if self.session.selection.node else f"{node.label} "
-        self.now.show_beliefs(f"{whose}at step {live.step + 1:,}", node, beliefs)
+        whose = "" if self.session.selection.node else f" · {node.label}"
+        self.now.show_beliefs(f"At step {live.step + 1:,}{whose}", node, beliefs)
         self.ahead.show_beliefs("In the long run", node, [ahead.shares if ahead else None])
         remarks = [str(self._long_run.error or "")]
         if ahead and ahead.periodic:

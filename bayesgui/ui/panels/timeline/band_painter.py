@@ -1,5 +1,10 @@
 """A state at each step, as a row of cells or, from further away, as a strip."""
 
+from collections.abc import Callable
+from functools import cache
+from os.path import commonprefix
+from string import digits
+
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
@@ -15,6 +20,7 @@ from bayesgui.ui.widgets.theme import colour
 
 LEAST_CELL = 11
 _LEAST_NAMED_RUN = 24
+_LEAST_FOR_A_WORD = 36
 
 
 def paint_band(
@@ -28,7 +34,7 @@ def _paint_cells(
     painter: QPainter, lanes: Lanes, lane: QRectF, node: Node, track: Ints, role: str
 ) -> None:
     empty = QPen(colour("border"), 1, Qt.PenStyle.DotLine)
-    initials_differ = len({state[0] for state in node.states}) == len(node.states)
+    short = _short_names(node, lanes.step_width - 4)
     for step in lanes.span.steps:
         state = int(track[step]) if step < len(track) else GAP
         cell = lanes.stretch(step, step + 1, lane).adjusted(1, 0, -1, 0)
@@ -43,8 +49,7 @@ def _paint_cells(
         painter.drawRoundedRect(cell, radius, radius)
         if cell.width() > 2 * _LEAST_NAMED_RUN:
             cell = cell.intersected(lane)
-        name = _fitted(node.states[state], initials_differ, cell.width() - 4)
-        write(painter, cell.adjusted(-4, 0, 4, 0), name, "text", CENTRE, NORMAL)
+        write(painter, cell.adjusted(-4, 0, 4, 0), short(state), "text", CENTRE, NORMAL)
 
 
 def _paint_strip(
@@ -68,12 +73,19 @@ def _paint_strip(
                 write(painter, place, name, "text", CENTRE, NORMAL)
 
 
-def _fitted(name: str, initials_differ: bool, width: float) -> str:
-    """Cut short without an ellipsis, which would take the room of two letters."""
-    advance = metrics(NORMAL).horizontalAdvance
-    if initials_differ and width < 36 and advance(name) > width:
-        return name[0]
-    name = name[: 1 + int(width / 3)]
-    while len(name) > 1 and advance(name) > width:
-        name = name[:-1]
-    return name
+def _short_names(node: Node, width: float) -> Callable[[int], str]:
+    """What fits of each state's name. A beginning that all of them share goes first."""
+    advance, states = metrics(NORMAL).horizontalAdvance, node.states
+    shared = len(commonprefix(states).rstrip(digits))  # noqa: RUF071 (these are no paths)
+    initials_differ = len({state[shared : shared + 1] for state in states}) == len(states)
+
+    @cache
+    def short(state: int) -> str:
+        name = states[state] if advance(states[state]) <= width else states[state][shared:]
+        if advance(name) <= width:
+            return name
+        if width < _LEAST_FOR_A_WORD:
+            return name[0] * initials_differ
+        return metrics(NORMAL).elidedText(name, Qt.TextElideMode.ElideRight, width)
+
+    return short

@@ -52,8 +52,12 @@ class Chart(QWidget):
     @property
     def hover_text(self) -> str:
         at = self._pointer
-        if at is None or not self.lanes.body.contains(at):
+        if at is None:
             return ""
+        if not self.lanes.body.contains(at):
+            node = self.lanes.track_at(at)
+            cut_short = node and metrics(NORMAL, True).horizontalAdvance(node.label) > GUTTER - 10
+            return node.label if node and cut_short else ""
         return readout(self.figure, self.lanes.step_at(at.x()), self.lanes.track_at(at))
 
     def change(self, **parts: object) -> None:
@@ -168,7 +172,9 @@ class Chart(QWidget):
             )
         box = QRectF(QPointF(), metrics(NORMAL).size(0, text) + QSizeF(18, 12))
         fits = at.x() + 18 + box.width() < self.width()
-        top = max(at.y() - box.height() / 2, lanes.plot.top())
+        top = (
+            at.y() + 16 if lanes.track_at(at) else max(at.y() - box.height() / 2, lanes.plot.top())
+        )
         left = at.x() + 18 if fits else max(0, at.x() - 18 - box.width())
         box.moveTo(
             round(left) + 0.5, round(max(0, min(top, self.height() - box.height() - 2))) + 0.5

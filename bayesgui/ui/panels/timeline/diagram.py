@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -51,6 +51,10 @@ class StateDiagram(QWidget):
         self.setToolTip(tooltip("" if self._pointed is None else self._states[self._pointed]))
         self.update()
 
+    def leaveEvent(self, event: QEvent) -> None:
+        self._pointed = None
+        self.update()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if not 0 < len(self._states) <= MOST_STATES:
             return
@@ -72,6 +76,8 @@ class StateDiagram(QWidget):
                 painter.drawEllipse(centre, radius, radius)
                 place = QRectF(centre.x() - radius + 1, centre.y() - 9, 2 * radius - 2, 18)
                 write(painter, place, self._states[index], "text", CENTRE, NORMAL)
+            if focus is None and len(labelled) < len(arrows):
+                write(painter, QRectF(0, 4, 0.4 * self.width(), 14), "Point at a state for more")
             taken: list[QRectF] = []
             for arrow in reversed(labelled):
                 _paint_label(

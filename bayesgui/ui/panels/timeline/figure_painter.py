@@ -79,8 +79,11 @@ def _paint_results(painter: QPainter, figure: Figure, decoded: Decoded, lanes: L
             painter.fillRect(lanes.stretch(step, step + 1, between), colour("danger"))
     ahead = lanes.stretch(observations.observed_steps, observations.steps, plot).intersected(plot)
     if ahead.width() > 66 and observations.tracks:
-        words = QRectF(ahead.left() + 6, plot.top() + 2, 70, 14)
-        write(painter, words, "prediction", "muted" if figure.style == Style.LINES else "text")
+        words = QRectF(ahead.left() + 3, plot.top() + 3, 62, 15)
+        if figure.style != Style.LINES:  # these cover the shading that marks it
+            painter.fillRect(ahead, colour("window", 0.25))
+            painter.fillRect(words, colour("window", 0.85))
+        write(painter, words, "prediction", side=CENTRE)
 
 
 def _paint_ruler(painter: QPainter, lanes: Lanes) -> None:

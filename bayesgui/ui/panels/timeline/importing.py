@@ -7,7 +7,8 @@ from pathlib import Path
 from PySide6.QtWidgets import QCheckBox, QFormLayout
 
 from bayesgui.analysis.timelines import importing
-from bayesgui.analysis.timelines.importing import Imported
+from bayesgui.analysis.timelines.importing import Imported, Origin
+from bayesgui.formats.data.table import ReadOptions
 from bayesgui.formats.sequences import ID_COLUMN, Contents, read_contents
 from bayesgui.model import templates
 from bayesgui.model.errors import Error
@@ -15,6 +16,8 @@ from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.progress import Progress
 from bayesgui.model.snapshot import Model
+from bayesgui.ui.data_preview.reading_tools import ReadingTools
+from bayesgui.ui.data_preview.table import MOST_COLUMNS
 from bayesgui.ui.panels.requests import OpenData
 from bayesgui.ui.panels.timeline.commands import FitThenShow
 from bayesgui.ui.panels.timeline.counter import Counter
@@ -47,6 +50,7 @@ class ImportPage(DeskPage):
     def __init__(self, session: Session, desk: Desk) -> None:
         super().__init__(session, desk)
         self._path: Path | None = None
+        self._options = ReadOptions()
         self._job = session.new_job()
         self._contents: Derived[Contents] = Derived(session, "Reading the file", self._show)
         self._shown: tuple[Contents, Network] | None = None
@@ -55,10 +59,12 @@ class ImportPage(DeskPage):
         self._title, self.problem = ElidedLabel(look="title"), label(look="danger", wrap=True)
         self.preview = RowsView("Preview", by_cell=True)
         top = row(self._title, button("Choose another file…", self.choose_file, "link"), STRETCH)
-        left = column(top, self.problem, self.preview)
-        choices = boxed(self._choices())
-        choices.setFixedWidth(390)
-        self.lay_out(row(left, choices, spacing=20))
+        self._tools = ReadingTools()
+        left = column(top, self.problem, self.preview, row(self._tools, STRETCH))
+        self._choosing = boxed(self._choices())
+        self._choosing.setFixedWidth(390)
+        self.lay_out(row(left, self._choosing, spacing=20))
+        self._tools.changed.connect(self._read_with)
         self.preview.chosen.connect(lambda _, at: self._pick_column(self.preview.rows.headings[at]))
         self._column.picked.connect(self._pick_column)
         self._node.picked.connect(self._pick_node)
@@ -67,6 +73,7 @@ class ImportPage(DeskPage):
         if not isinstance(request, OpenData):
             return
         self._path = path = request.path
+        self._options = ReadOptions()
         self._job.cancel()
         self._contents.forget()
         self._say("")
@@ -76,11 +83,22 @@ class ImportPage(DeskPage):
 
     def refresh(self) -> None:
         if self._path and not self._job.busy:
-            self._contents.need((self._path,), partial(read_contents, self._path))
+            inputs = self._path, self._options
+            self._contents.need(inputs, partial(read_contents, *inputs))
         self._show()
 
     def rest(self) -> None:
         self._contents.rest()
+
+    @property
+    def _origin(self) -> Origin:
+        assert self._path
+        return Origin(self._path, self._options, self._by.value or None)
+
+    def _read_with(self, options: ReadOptions) -> None:
+        self._options = options
+        self._say("")
+        self.refresh()
 
     def _choices(self) -> QFormLayout:
         self._column, self._by = Picker("Column"), Picker("Sequence names")
@@ -125,12 +143,20 @@ class ImportPage(DeskPage):
 
     def _show(self) -> None:
         contents, network = self._contents.value, self.session.model.network
-        if contents is None or self._path is None:
-            reading = self._path and f"Reading {self._path.name}…"
-            text = str(self._contents.error or reading or self.PURPOSE)
-            self.page.say(text, ("Choose a file…", self.choose_file))
+        if self._path is None:
+            self.page.say(self.PURPOSE, ("Choose a file…", self.choose_file))
             return
         self.page.show_content()
+        self._choosing.setVisible(contents is not None)
+        self._tools.setVisible(not contents or contents.data is not None)
+        self._tools.show_options(self._options, contents.data if contents else None)
+        if contents is None:
+            error, self._shown = self._contents.error, None
+            self._title.setText(self._path.name if error else f"Reading {self._path.name}…")
+            self.preview.show_rows(Rows.of((), ()))
+            if error:
+                self._say(str(error))
+            return
         if self._shown and self._shown[0] is contents and self._shown[1] is network:
             return
         self._shown, data = (contents, network), contents.data
@@ -147,7 +173,7 @@ class ImportPage(DeskPage):
         self._new_heading.setText(
             "OR FIT A NEW MODEL" if network.is_temporal else "FIT A NEW MODEL"
         )
-        self._adopt.setChecked(importing.are_foreign(network, self._columns, contents))
+        self._adopt.setChecked(importing.wants_symbols(network, self._columns, contents))
         if self._adopt.isChecked():
             self._say("")  # the tick already answers why the names did not match
         self._show_choice()
@@ -172,7 +198,7 @@ class ImportPage(DeskPage):
             self.preview.scrollTo(at)
 
     def _pick_column(self, name: str) -> None:
-        self._column.setCurrentText(name)
+        self._column.setCurrentIndex(max(0, self._column.findText(name)))
         self._show_choice()
 
     def _pick_node(self, name: str) -> None:
@@ -183,13 +209,11 @@ class ImportPage(DeskPage):
         self._show_choice()
 
     def _import_columns(self) -> None:
-        assert self._shown and self._path
-        path, columns, by = self._path, dict(self._columns), self._by.value or None
-        symbols = self._shown[0].symbols if self._adopt.isChecked() else None
+        assert self._shown
+        origin, columns = self._origin, dict(self._columns)
+        symbols = self._shown[0].symbols if self._adopt.isChecked() else {}
         self._import(
-            lambda model, report: importing.import_columns(
-                model, path, columns, by, symbols, report
-            )
+            lambda model, report: importing.import_columns(model, origin, columns, symbols, report)
         )
 
     def _import(self, work: Callable[[Model, Progress], Imported]) -> None:
@@ -216,14 +240,14 @@ class ImportPage(DeskPage):
         self.session.tell(Message(text, "warning" if imported.notices else "info", offers))
 
     def _start_model(self, hidden: bool) -> None:
-        assert self._shown and self._path
+        assert self._shown
         self._hidden.interpretText()
-        path, chosen, by = self._path, self._column.value or "", self._by.value or None
+        origin, chosen = self._origin, self._column.value or ""
         states, symbols = self._hidden.value(), self._shown[0].symbols[chosen]
         skeleton = templates.hidden_markov_model(states) if hidden else templates.markov_chain()
 
         def done(imported: Imported) -> None:
-            self.session.model_wanted.emit(imported.model, path.stem)
+            self.session.model_wanted.emit(imported.model, origin.path.stem)
             if self.session.model.network is imported.model.network:
                 self.desk.keep(imported)
                 self.desk.go(
@@ -231,15 +255,16 @@ class ImportPage(DeskPage):
                 )
 
         self._say("")
-        work = partial(importing.start_from, skeleton, path, chosen, symbols, by)
+        work = partial(importing.start_from, skeleton, origin, chosen, symbols)
         self._job.start("Importing", work, done, self._fail)
 
     def _fail(self, error: Error) -> None:
-        self._say(str(error).replace(str(self._path), self._path.name if self._path else ""))
+        self._say(str(error))
         self.refresh() if self.isVisible() else self.session.report(error)
 
     def _say(self, problem: str) -> None:
-        self.problem.setText(problem)
+        path = self._path or Path()
+        self.problem.setText(problem.replace(str(path), path.name))
         self.problem.setVisible(bool(problem))
 
 
@@ -247,7 +272,9 @@ def _preview(contents: Contents, marked: set[str]) -> Rows:
     if (data := contents.data) is None:
         return Rows.of(["FASTA"], [[line[:200]] for line in contents.opening])
 
-    def cells(index: int) -> list[Cell]:
-        return [Cell(c.cell(index), "evidence_soft" * (c.name in marked)) for c in data]
+    columns = data.columns[:MOST_COLUMNS]
 
-    return Rows(data.names, len(data), cells)
+    def cells(index: int) -> list[Cell]:
+        return [Cell(c.cell(index), "evidence_soft" * (c.name in marked)) for c in columns]
+
+    return Rows([column.name for column in columns], len(data), cells)

@@ -7,7 +7,8 @@ from bayesgui.model.node import Node
 from bayesgui.model.phrasing import percents
 from bayesgui.ui.panels.timeline.figure import Figure
 
-MOST_STATES = 8
+MOST_STATES = 5
+_SHORT_LABEL = 12
 
 
 def readout(figure: Figure, step: int, track: Node | None = None) -> str:
@@ -15,7 +16,7 @@ def readout(figure: Figure, step: int, track: Node | None = None) -> str:
     seen = figure.observations.at(step)
     ahead = step >= figure.observations.observed_steps
     lines = [f"Step {step + 1:,}" + ", predicted" * (ahead and not track)]
-    for node in [track] if track else [n for n in figure.tracks if n.name in seen][:3]:
+    for node in [track] if track else [n for n in figure.tracks if n.name in seen][:2]:
         found = f"= {node.states[seen[node.name]]}" if node.name in seen else "is not observed"
         lines.append(f"{node.label} {found}")
     if track or not (decoded := figure.current):
@@ -23,10 +24,13 @@ def readout(figure: Figure, step: int, track: Node | None = None) -> str:
     node = decoded.node
     filtered, smoothed = decoded.filtered.values[step], decoded.smoothed.values[step]
     texts = list(zip(percents(filtered), percents(smoothed), strict=True))
-    for state in sorted(np.argsort(-smoothed - filtered)[:MOST_STATES]):
+    likeliest = (
+        [] if node.name in seen else np.argsort(-smoothed - filtered, kind="stable")[:MOST_STATES]
+    )
+    whose = f"{node.label} = " * (len(node.label) <= _SHORT_LABEL)
+    for state in sorted(likeliest):
         values = texts[state][0] if ahead else "{} filtered, {} smoothed".format(*texts[state])
-        if node.name not in seen:
-            lines.append(f"{node.label} = {node.states[state]}: {values}")
+        lines.append(f"{whose}{node.states[state]}: {values}")
     if not isinstance(decoded.path, Error):
         lines.append(f"Most likely path: {node.states[decoded.path[step]]}")
     if decoded.truth is not None and step < len(decoded.truth):
