@@ -52,7 +52,8 @@ class UnknownName(Error):
     """A name that matches nothing. The message offers the near matches."""
 
     def __init__(self, what: str, name: object, known: Iterable[str]) -> None:
-        super().__init__(f"There is no {what} called “{name}”.{suggestion(str(name), known)}")
+        shown = f"{name!s:.100}{'…' * (len(str(name)) > 100)}"
+        super().__init__(f"There is no {what} called “{shown}”.{suggestion(shown, known)}")
         self.name = name
 
 

@@ -8,8 +8,9 @@ from functools import cached_property
 
 import numpy as np
 
+from bayesgui.formats.allowance import Allowance
 from bayesgui.formats.foreign.passage import Refusal
-from bayesgui.model.arrays import MAX_TABLE_CELLS, ROUNDING, Floats, check_table_size, normalised
+from bayesgui.model.arrays import ROUNDING, Floats, check_table_size, normalised
 from bayesgui.model.definition import Definition, Kind
 from bayesgui.model.diagram import Diagram, Note, Point
 from bayesgui.model.errors import Cycle, Error, UnknownName
@@ -21,15 +22,13 @@ from bayesgui.model.phrasing import counted, fresh_name, listed
 from bayesgui.model.snapshot import Model
 from bayesgui.model.tables import Choice, Table, Utilities
 
-MAX_IMPLIED_CELLS = 2 * MAX_TABLE_CELLS
-"""How many more numbers the tables may hold than the file has characters."""
 ROUGH_ROUNDING = 0.02 + 1e-9
 """A row this close to 1 was rounded to two decimals. One further off is a mistake."""
 UNNAMED = "unknown"
 """What files call a network that has no name."""
 _USUAL_STATES = 16
 _CELLS_A_STATE = 100
-"""What a state name that the file does not spell out costs, against that limit."""
+"""What a state name that the file does not spell out costs, against the allowance."""
 
 
 @dataclass
@@ -74,7 +73,7 @@ class Draft:
         """Whether the format lets a row hold weights of any sum."""
         self.report_count = 0
         self._reports: dict[str, dict[str, None]] = {}
-        self._cells_left = MAX_IMPLIED_CELLS + file_size
+        self._allowance = Allowance(file_size)
 
     @property
     def notices(self) -> list[str]:
@@ -103,7 +102,8 @@ class Draft:
         return self.variables[name]
 
     def numbered_states(self, variable: Variable, count: int) -> None:
-        self._spend(max(0, count - _USUAL_STATES) * _CELLS_A_STATE, variable.name, variable.line)
+        with blaming(variable.line):
+            self._allowance.spend(max(0, count - _USUAL_STATES) * _CELLS_A_STATE, variable.name)
         variable.states = [str(index) for index in range(count)]
 
     def link(self, variable: Variable, parents: Sequence[str], line: int, lag: int = 0) -> None:
@@ -126,7 +126,7 @@ class Draft:
         shape = self.sizes(variable)
         with blaming(line):
             check_table_size(variable.name, shape)
-        self._spend(math.prod(shape), variable.name, line)
+            self._allowance.spend(math.prod(shape), variable.name)
         return shape
 
     def fill(
@@ -144,8 +144,17 @@ class Draft:
             raise Refusal(
                 f"The table of {variable.name} needs {needed}, not {values.size:,}.", line
             )
-        if child_slowest and variable.kind == Kind.CHANCE:
-            values = values.reshape(shape[-1], -1).T
+        if variable.kind == Kind.CHANCE:
+            rows, columns = values.reshape(-1, shape[-1]), values.reshape(shape[-1], -1).T
+            values, turned = (columns, rows) if child_slowest else (rows, columns)
+            # Rescaling such a table would give other numbers than were meant.
+            if not _sum_to_one(values) and _sum_to_one(turned):
+                wanted = "slowest" if child_slowest else "fastest"
+                raise Refusal(
+                    f"The table of {variable.name} sums to 1 only if it is read the other way "
+                    f"round. In this format, the state of {variable.name} must change {wanted}.",
+                    line,
+                )
         self.define(variable, values.reshape(shape), line, cases)
 
     def define(
@@ -159,7 +168,7 @@ class Draft:
         if cases is not None:
             if cases.size not in (1, table[..., 0].size) or not np.isfinite(cases).all():
                 raise Refusal(f"{variable.name} needs one count of cases for each row.", line)
-            cases = np.resize(cases, table.shape[:-1])
+            cases = np.resize(cases.clip(0), table.shape[:-1])  # Hugin marks “no count” with -1
         found = Table(table, cases=cases)
         if found.bad_row is not None:
             found = Table(self._repaired(variable, table, line), cases=cases)
@@ -188,6 +197,14 @@ class Draft:
             self.report(
                 "The file has no table for {}, so all states are equally likely.", variable.name
             )
+
+    def turn_over(self) -> None:
+        """For a y that points up. The picture keeps its strip, so that a round trip is exact."""
+        placed = [(v, v.position) for v in self.variables.values() if v.position]
+        heights = [place.y for _, place in placed]
+        across = min(heights, default=0) + max(heights, default=0)
+        for variable, (x, y) in placed:
+            variable.position = Point(x, across - y)
 
     def row_name(self, variable: Variable, row: Sequence[int]) -> str:
         """As in “Wet given Rain = yes”."""
@@ -243,15 +260,6 @@ class Draft:
             states[name] = None
         return tuple(states)
 
-    def _spend(self, cells: int, name: str, line: int) -> None:
-        self._cells_left -= cells
-        if self._cells_left < 0:
-            raise Refusal(
-                f"With {name}, the tables are too large for so short a file: the limit is "
-                f"{MAX_IMPLIED_CELLS:,} numbers that are implied and not written out.",
-                line,
-            )
-
     def _repaired(self, variable: Variable, table: Floats, line: int) -> Floats:
         def first(rows: np.typing.ArrayLike) -> tuple[int, ...]:
             return tuple(map(int, np.unravel_index(np.argmax(rows), table.shape[:-1])))
@@ -276,6 +284,11 @@ class Draft:
                 which = which if count > 1 else self.row_name(variable, first(rows))
                 self.report(sentence, f"{which} (line {line})")
         return normalised(table)
+
+
+def _sum_to_one(rows: Floats) -> bool:
+    with np.errstate(all="ignore"):
+        return bool(np.abs(rows @ np.ones(rows.shape[1]) - 1).max() <= ROUNDING)
 
 
 def _diagram(variables: Collection[Variable], notes: Sequence[Note] = ()) -> Diagram:

@@ -1,16 +1,19 @@
 """The one way to fit a model to a format, and to say what that changes."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from enum import Flag, auto
 from typing import NamedTuple
 
+from bayesgui.formats.allowance import MAX_IMPLIED_CELLS, Allowance
 from bayesgui.formats.foreign.names import NOT_IN_XML, Rule, free_text, legal_names
 from bayesgui.formats.foreign.spans import levels_of
 from bayesgui.model.arrays import Floats, check_table_size
 from bayesgui.model.definition import Definition, Kind
 from bayesgui.model.diagram import Diagram
 from bayesgui.model.edits.dependants import with_network
+from bayesgui.model.errors import TooLarge
 from bayesgui.model.findings import Evidence, Finding, Is
 from bayesgui.model.network import Network
 from bayesgui.model.node import Link, Node
@@ -126,11 +129,18 @@ def _with_plain_nodes(
 ) -> Model:
     features, changed = dialect.features, dict[str, list[str]]()
 
-    def full(node: Node, definition: Definition) -> Definition:
-        if not isinstance(definition, NoisyMax) or dialect.holds_noisy(definition):
-            return definition
-        check_table_size(node.name, definition.shape)
-        return Table(definition.table)
+    def expands(definition: Definition) -> bool:
+        return isinstance(definition, NoisyMax) and not dialect.holds_noisy(definition)
+
+    allowance = Allowance()
+    for node in model.network:
+        for shape in (each.shape for *_, each in node.stages if expands(each)):
+            check_table_size(node.name, shape)
+            if not allowance.take(math.prod(shape)):
+                raise TooLarge(
+                    f"{format_name} needs full tables for these noisy-MAX nodes, and with "
+                    f"{node.name} they pass the limit of {MAX_IMPLIED_CELLS:,} numbers."
+                )
 
     def plain(node: Node) -> Node | None:
         def report(what: str) -> None:
@@ -145,10 +155,10 @@ def _with_plain_nodes(
         if node.kind == Kind.UTILITY and node.weight != 1 and Feature.WEIGHTS not in features:
             report("weights, so the utilities of these were multiplied by theirs")
             return replace(node, weight=1.0, definition=Utilities(node.table * node.weight))
-        definitions = [full(node, stage.definition) for stage in node.stages]
-        if any(new is not old for new, (*_, old) in zip(definitions, node.stages, strict=True)):
+        definitions = [stage.definition for stage in node.stages]
+        if any(map(expands, definitions)):
             report("such noisy-MAX nodes, so these were written as full tables")
-            return node.with_definitions(definitions)
+            return node.with_definitions([Table(d.table) if expands(d) else d for d in definitions])
         return node
 
     nodes = [kept for node in model.network if (kept := plain(node))]
@@ -164,6 +174,7 @@ def _with_legal_names(
         return model
     names = legal_names(network.names, dialect.node_name)
     states = {node.name: legal_names(node.states, dialect.state_name) for node in network}
+    scenarios = legal_names(model.scenarios, free_text)
     title = dialect.network_name(network.name) if network.name else ""
     cleaned = False
 
@@ -198,7 +209,7 @@ def _with_legal_names(
             notes=tuple(note._replace(text=text(note.text)) for note in diagram.notes),
         ),
         observed(model.evidence),
-        {free_text(name): observed(found) for name, found in model.scenarios.items()},
+        {scenarios[name]: observed(found) for name, found in model.scenarios.items()},
         observations=Observations(steps=model.observations.steps),
     )
     pairs = {pair: None for renamed in states.values() for pair in renamed.items()}
@@ -206,6 +217,7 @@ def _with_legal_names(
         ("the network", [(network.name, title)]),
         ("nodes", names.items()),
         ("states", pairs),
+        ("scenarios", scenarios.items() if Feature.SCENARIOS in dialect.features else ()),
     ):
         if changes := [f"“{old}” to {new}" for old, new in renamed if old != new]:
             notices.append(f"Renamed {what} to suit {format_name}: {listed(changes)}.")

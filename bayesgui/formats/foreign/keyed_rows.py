@@ -41,7 +41,10 @@ class KeyedRows:
         self._rows[index], self._given[index] = row, True
 
     def set_default(self, numbers: Passage, progress: Progress) -> None:
-        self._default = self._row(numbers, progress, None)
+        row = self._row(numbers, progress, None)
+        if self._default is not None and not np.array_equal(self._default, row):
+            raise numbers.refusal(f"There are two different defaults for {self._variable.name}.")
+        self._default = row
 
     def add_plain(self, text: str) -> bool:
         """Take many rows of the form `(a, b) 0.1, 0.9;` at once, or none if any is irregular."""

@@ -51,7 +51,8 @@ def read(text: str, progress: Progress) -> Draft:
     text, mended = _AGRUM_COMMENT.subn(lambda found: "\n" * found[0].count("\n"), text)
     if mended:
         draft.report("Comments that are not valid XML, as aGrUM writes them, were passed over.")
-    network = read_xml(text, "bif", part(progress, 0, 2)).one("network")
+    root = read_xml(text, "bif", part(progress, 0, 2))
+    network, recent = root.one("network"), root.attributes.get("version") == "0.3"
     draft.name = network.optional("name").text
     for element in network.all("property"):
         read_network_property(draft, element.text)
@@ -61,10 +62,14 @@ def read(text: str, progress: Progress) -> Draft:
     for index, element in enumerate(families := network.all("definition", "probability")):
         first = seen.setdefault(name := element.one("for").text, element)
         if first is element:
-            _family(draft, element, part(part(progress, 1, 2), index, len(families)))
+            # Version 0.2 calls this element PROBABILITY, and orders its table as BIF does.
+            old = element.tag == "probability" and not recent
+            _family(draft, element, old, part(part(progress, 1, 2), index, len(families)))
         elif _content(first) != _content(element):
             raise Refusal(f"{name} has a different table on line {first.line}.", element.line)
     _leave_out_others(draft, network, "name property variable definition probability")
+    if "Produced by SamIam" in text[:500]:
+        draft.turn_over()
     return draft
 
 
@@ -84,7 +89,7 @@ def _variable(draft: Draft, element: Element) -> None:
     _leave_out_others(draft, element, "name type outcome value property")
 
 
-def _family(draft: Draft, element: Element, progress: Progress) -> None:
+def _family(draft: Draft, element: Element, old: bool, progress: Progress) -> None:
     variable = draft.find(element.one("for").text, element.line)
     draft.link(variable, [given.text for given in element.all("given")], element.line)
     _leave_out_others(draft, element, "for given table entry default")
@@ -102,8 +107,6 @@ def _family(draft: Draft, element: Element, progress: Progress) -> None:
         rows.finish()
     else:
         table = element.one("table")
-        # Version 0.2 calls this element PROBABILITY, and orders its table as BIF does.
-        old = element.tag == "probability"
         draft.fill(variable, table.passage.numbers(progress), table.line, child_slowest=old)
 
 

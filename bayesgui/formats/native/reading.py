@@ -8,6 +8,7 @@ from itertools import chain
 import msgspec
 import numpy as np
 
+from bayesgui.formats.allowance import Allowance
 from bayesgui.formats.native import records
 from bayesgui.formats.native.places import Path, explained, line_of
 from bayesgui.model.arrays import Floats, Ints, check_table_size
@@ -44,7 +45,7 @@ def loads(data: bytes, source: object = "The model", progress: Progress = silent
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise FileError(source, "The text is not UTF-8.", line) from error
-    reader = _Reader()
+    reader = _Reader(Allowance(len(text)))
     try:
         return reader.model(_parse(text, source), progress)
     except msgspec.DecodeError as error:
@@ -73,7 +74,8 @@ def _parse(text: str, source: object) -> records.File:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, allowance: Allowance) -> None:
+        self._allowance = allowance
         self.place: Path = ()
         """The part of the file that is being read, and so is to blame for an error."""
         self._bad_row: Path = ()
@@ -93,7 +95,9 @@ class _Reader:
             tracks = {}
             for name, blocks in file.timeline.observations.items():
                 self.place = ("timeline", "observations", name)
-                tracks[network[name].name] = _track(blocks, file.timeline.steps, progress)
+                length = _length(blocks, file.timeline.steps)
+                self._allowance.spend(length // records.STEPS_A_CELL, name)
+                tracks[network[name].name] = _track(blocks, length, progress)
             model = replace(model, observations=Observations(tracks, file.timeline.steps))
         self.place = ("target",)
         return replace(model, target=file.target)
@@ -150,6 +154,9 @@ class _Reader:
             from bayesgui.model.formulas import evaluate_formula
 
             self.place = (*place, "formula")
+            shape = (*sizes, len(node.states)) if node.states else sizes
+            check_table_size(node.name, shape)
+            self._allowance.spend(math.prod(shape), node.name)
             return evaluate_formula(numbers.formula, node, parents)
         if (noisy := numbers.noisy_max) is not None:
             self.place = (*place, "noisy_max")
@@ -235,7 +242,7 @@ def _finding(record: str | records.Finding) -> Finding:
     raise InvalidModel("A finding takes one of do, is_not and likelihood.")
 
 
-def _track(blocks: list[records.Block], steps: int, progress: Progress) -> Ints:
+def _length(blocks: list[records.Block], steps: int) -> int:
     end = 0
     for first, states in blocks:
         if first < end or first + len(states) > steps:
@@ -243,9 +250,13 @@ def _track(blocks: list[records.Block], steps: int, progress: Progress) -> Ints:
                 f"The observations from step {first} overlap others, or pass the last step."
             )
         end = first + len(states)
-    track = np.full(end, GAP, np.int32)
+    return end
+
+
+def _track(blocks: list[records.Block], length: int, progress: Progress) -> Ints:
+    track = np.full(length, GAP, np.int32)
     for first, states in blocks:
         track[first : first + len(states)] = states
-        progress(first / steps if steps else 0)
+        progress(first / length if length else 0)
     track.flags.writeable = False
     return track

@@ -8,6 +8,8 @@ from bayesgui.model.observations import MAX_STEPS
 
 FORMAT = "bayesgui"
 VERSION = 1
+STEPS_A_CELL = 2
+"""This many steps of a track take the memory of one number of a table."""
 
 Rows = list[list[float]]
 Edge = float | Literal["inf", "-inf"]

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from bayesgui.formats.allowance import Allowance
 from bayesgui.formats.native import records
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.definition import Definition
@@ -31,13 +32,18 @@ _encode = msgspec.json.Encoder(enc_hook=lambda scalar: scalar.item()).encode
 
 def dumps(model: Model, progress: Progress = silent) -> bytes:
     network, observations = model.network, model.observations
-    tracks: dict[str, Any] = {name: _Track(track) for name, track in observations.tracks.items()}
+    # What the reader would not allow to be implied is written out, so every file opens again.
+    allowance = Allowance()
+    tracks: dict[str, Any] = {
+        name: _Track(track, sparse=allowance.take(len(track) // records.STEPS_A_CELL))
+        for name, track in observations.tracks.items()
+    }
     file = records.File(
         records.FORMAT,
         records.VERSION,
         network.name,
         network.comment,
-        nodes=[_node(node, network, model.diagram) for node in network],
+        nodes=[_node(node, network, model.diagram, allowance) for node in network],
         notes=[
             records.Note(text, _pair(at), float(width)) for text, at, width in model.diagram.notes
         ],
@@ -58,8 +64,8 @@ def dumps(model: Model, progress: Progress = silent) -> bytes:
     return bytes(data + b"\n")
 
 
-def _node(node: Node, network: Network, diagram: Diagram) -> records.Node:
-    *starts, numbers = (_numbers(network, node, stage) for stage in node.stages)
+def _node(node: Node, network: Network, diagram: Diagram, allowance: Allowance) -> records.Node:
+    *starts, numbers = (_numbers(network, node, stage, allowance) for stage in node.stages)
     return records.Node(
         node.name,
         node.kind.value,
@@ -88,7 +94,7 @@ def _edge(value: float) -> records.Edge:
     return float(value) if math.isfinite(value) else "inf" if value > 0 else "-inf"
 
 
-def _numbers(network: Network, node: Node, stage: Stage) -> dict[str, Any]:
+def _numbers(network: Network, node: Node, stage: Stage, allowance: Allowance) -> dict[str, Any]:
     """Tables stay arrays until they are laid out, a piece at a time."""
     definition = stage.definition
     if isinstance(definition, NoisyMax):
@@ -98,7 +104,11 @@ def _numbers(network: Network, node: Node, stage: Stage) -> dict[str, Any]:
         return {"noisy_max": noisy}
     if not isinstance(definition, Numbers):
         return {}
-    if definition.formula and _recomputed(network, node, stage, definition.formula) == definition:
+    if (
+        definition.formula
+        and allowance.take(definition.table.size)
+        and _recomputed(network, node, stage, definition.formula) == definition
+    ):
         return {"formula": definition.formula}
     cases = definition.cases if isinstance(definition, Table) else None
     return {
@@ -134,13 +144,13 @@ def _finding(finding: Finding) -> str | records.Finding:
 
 
 class _Track:
-    def __init__(self, track: Ints) -> None:
-        self.track = track
+    def __init__(self, track: Ints, sparse: bool) -> None:
+        self.track, self.sparse = track, sparse
 
     def lines(self, margin: bytes) -> Iterator[bytes]:
-        """A block of steps a line, leaving out those in which nothing was seen."""
+        """A block of steps a line. If `sparse`, those in which nothing was seen are left out."""
         starts = np.arange(0, len(self.track), STEPS_A_LINE)
-        seen = starts[np.maximum.reduceat(self.track, starts) != GAP]
+        seen = starts[np.maximum.reduceat(self.track, starts) != GAP] if self.sparse else starts
         for index, first in enumerate(seen.tolist()):
             states = _encode(self.track[first : first + STEPS_A_LINE].tolist())
             yield b"%s%s[%d, %s]" % (b"," if index else b"", margin, first, states)

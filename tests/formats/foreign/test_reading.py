@@ -5,6 +5,7 @@ import math
 import numpy as np
 import pytest
 
+from bayesgui.model.errors import FileError
 from bayesgui.model.findings import Is
 from bayesgui.model.node import Link
 from tests.formats.model_files import P_C0, TYPED
@@ -241,3 +242,80 @@ def test_netica_delays_are_time_arcs(opened):
     assert model.network["R"].links == (Link("R", 1),)
     assert np.allclose(model.network["R"].starts[0].table, [0.6, 0.4])
     assert "no start table for R" in notice
+
+
+def xmlbif_pair(version, element, table):
+    states = "<OUTCOME>y</OUTCOME><OUTCOME>n</OUTCOME>"
+    return (
+        f"<BIF {version}><NETWORK><VARIABLE><NAME>A</NAME>{states}</VARIABLE>"
+        f"<VARIABLE><NAME>B</NAME>{states}</VARIABLE>"
+        f"<{element}><FOR>A</FOR><TABLE>.2 .8</TABLE></{element}>"
+        f"<{element}><FOR>B</FOR><GIVEN>A</GIVEN><TABLE>{table}</TABLE></{element}></NETWORK></BIF>"
+    )
+
+
+def net_pair(body):
+    nodes = "node A { states = (y n); } node B { states = (y n); }"
+    return f"{nodes} potential (A) {{ data = (.2 .8); }} potential (B | A) {{ {body} }}"
+
+
+@pytest.mark.parametrize(
+    ("text", "order"),
+    [
+        (net_pair("data = ((.9 .3) (.1 .7));"), "B must change fastest"),
+        (xmlbif_pair('VERSION="0.3"', "DEFINITION", ".9 .11 .1 .89"), "B must change fastest"),
+        (xmlbif_pair("", "PROBABILITY", ".9 .1 .11 .89"), "B must change slowest"),
+        (two_by_two("table .9 .1 .7 .3 .4 .6 .2 .8;"), "C must change slowest"),
+    ],
+    ids=["weights", "nearly right", "old", "bif"],
+)
+def test_a_transposed_table_is_never_rescaled(opened, text, order):
+    with pytest.raises(FileError, match=f"other way round.*{order}"):
+        opened("model", text)
+
+
+def test_the_version_of_xmlbif_decides_the_order(opened):
+    model, notices = opened("a.xml", xmlbif_pair('VERSION="0.3"', "PROBABILITY", ".9 .1 .11 .89"))
+    assert (model.network["B"].table.tolist(), notices) == ([[0.9, 0.1], [0.11, 0.89]], [])
+
+
+def test_a_negative_experience_is_no_count(opened):
+    model, _ = opened("a.net", net_pair("data = ((1 0) (0 1)); experience = (-1 5);"))
+    assert model.network["B"].definition.cases.tolist() == [0, 5]
+
+
+def test_a_web_address_in_a_property_is_no_comment(opened):
+    head = "network n { property from https://example.org/a; } // a comment\n"
+    model, _ = opened("a.bif", head + two_by_two("default 1 0;"))
+    assert model.network.comment == "from https://example.org/a"
+
+
+def test_a_state_whose_name_reads_as_a_number(opened):
+    node = "node A { states = (Sup, Inf); levels = (5, 1); functable = (Inf); };"
+    assert opened("a.dne", f"bnet n {{ {node} }};")[0].network["A"].table.tolist() == [0, 1]
+
+
+def test_words_in_xdsl_are_not_dropped_in_silence(opened):
+    _, notices = opened(
+        "a.xdsl",
+        '<smile><nodes><cpt id="A"><state id="a" label="Any" /><probabilities>1</probabilities>'
+        '</cpt></nodes><cases><case name="c"><comment>Why</comment></case></cases><extensions>'
+        '<genie><node id="A"><link title="Source" /></node>'
+        '<node id="Gone"><comment>Old</comment></node></genie></extensions></smile>',
+    )
+    assert all(word in notices[0] for word in ("labels of states", "of cases", "links", "Gone"))
+
+
+def test_a_default_may_be_a_whole_table(opened):
+    model, _ = opened("a.bif", two_by_two("default .9 .7 .4 .2 .1 .3 .6 .8;"))
+    assert model.network["C"].table[..., 0].tolist() == [[0.9, 0.7], [0.4, 0.2]]
+
+
+def test_the_y_of_samiam_points_up_in_xmlbif_too(opened):
+    text = xmlbif_pair('VERSION="0.3"', "DEFINITION", "1 0 0 1")
+    for name, y in (("A", -100), ("B", -400)):
+        text = text.replace(
+            f"{name}</NAME>", f"{name}</NAME><PROPERTY>position = (0, {y})</PROPERTY>"
+        )
+    positions = opened("a.xml", f"<!-- Produced by SamIam -->{text}")[0].diagram.positions
+    assert positions["B"].y - positions["A"].y == 300

@@ -28,6 +28,7 @@ PRODUCT = '<maux id="M"><parents>U V</parents><expression>U*V</expression></maux
         ("keyed.bif", "0.2, 0.8;\n  (", "0.2;\n  (", 13, "needs 2 numbers, not 1"),
         ("keyed.bif", "0.1, 0.9;", "0.1, 0.9", 10, "lacks its “;”"),
         ("keyed.bif", "0.1, 0.9;", "0.1, O.9;", 10, "number was expected, not “O.9”"),
+        ("keyed.bif", "(a1, b2)", "default 1 0; default 0 1; (a1, b2)", 9, "different defaults"),
         ("keyed.bif", "C | A, B", "C | A, Z", 8, "no node called “Z”"),
         ("keyed.bif", "( A ) { table", "( A | C ) { default", 3, "cycle: A → C → A"),
         ("keyed.bif", "probability ( A ) { table 0.2, 0.8; }", "", 3, "no table for A"),
@@ -91,7 +92,7 @@ def test_a_small_file_cannot_ask_for_much_memory(opened, name, text):
 
 
 def test_implied_tables_are_limited_together(opened, monkeypatch):
-    monkeypatch.setattr("bayesgui.formats.foreign.draft.MAX_IMPLIED_CELLS", 20_000)
+    monkeypatch.setattr("bayesgui.formats.allowance.MAX_IMPLIED_CELLS", 20_000)
     nodes, names = many_parents("node @ { numstates = 10; };", 3)
     blank = "".join(f"node B{i} {{ numstates = 10; parents = ({names}); }};" for i in range(3))
     with pytest.raises(FileError, match="With B2, the tables are too large"):

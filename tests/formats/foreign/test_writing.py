@@ -10,6 +10,7 @@ from hypothesis import example, given, strategies as st
 from bayesgui.formats.catalogue import format_to_write
 from bayesgui.formats.foreign.conversion import exported, imported
 from bayesgui.formats.foreign.names import identifiers, legal_names
+from bayesgui.formats.models import read_model, write_model
 from bayesgui.model.building import chance
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.network import Network
@@ -163,3 +164,12 @@ def test_a_table_longer_than_one_piece_of_text(extension):
     child = chance("D", YES_NO, random_rows(rng, (20, 20, 20, 2)), parents)
     *_, after = round_trip(Model(Network([*parents, child])), extension)[0].network
     assert np.array_equal(after.table, child.table)
+
+
+def test_scenarios_that_would_share_a_name_are_both_kept(tmp_path):
+    scenarios = {"Ill": {"A": "yes"}, "Ill ": {"A": "no"}}
+    notices = write_model(
+        Model(Network([binary("A", 0.5)]), scenarios=scenarios), tmp_path / "a.xdsl"
+    )
+    assert notices == ["Renamed scenarios to suit GeNIe XDSL: “Ill ” to Ill_2."]
+    assert list(read_model(tmp_path / "a.xdsl")[0].scenarios) == ["Ill", "Ill_2"]

@@ -1,5 +1,6 @@
 """Reading BIF."""
 
+import math
 import re
 
 from bayesgui.formats.foreign.draft import Draft, Variable
@@ -10,6 +11,8 @@ from bayesgui.formats.foreign.scanner import C_COMMENT, STRING, Scanner, unquote
 from bayesgui.model.definition import Definition
 from bayesgui.model.progress import Progress
 
+_COMMENT = rf"(?<!\w:)(?:{C_COMMENT})"
+"""Properties are not quoted, and may hold a web address."""
 _KEYWORD = re.compile(r"\s*([A-Za-z]*)")
 _TYPE = re.compile(r"\s*+discrete\s*+(?:\[([^\]]*)\])?\s*+=?\s*+", re.IGNORECASE)
 _FAMILY = re.compile(rf'{STRING}|\||[^"|]+', re.DOTALL)
@@ -22,7 +25,7 @@ _PLAIN_BLOCK = re.compile(
 
 
 def read(text: str, progress: Progress) -> Draft:
-    draft, scanner = Draft(len(text)), Scanner(text, C_COMMENT, "/", progress)
+    draft, scanner = Draft(len(text)), Scanner(text, _COMMENT, "/", progress)
     _Reader(draft, scanner).read()
     if not (draft.name or draft.variables):
         raise Refusal("The file holds no network.")
@@ -150,6 +153,7 @@ class _Reader:
         end = scanner.text.find("}", start, start + AT_ONCE) + 1
         key = scanner.text[start:end], *(tuple(draft.variables[name].states) for name in family)
         if key in self._tables:
+            draft.reserve(variable, line)
             variable.definition = self._tables[key]
             scanner.move_to(end)
             return
@@ -181,7 +185,11 @@ class _Reader:
                 pass
             elif variable.definition is not None or (keyword == "table" and keyed):
                 raise statement.refusal(f"{name} has a whole table, and other numbers besides.")
-            elif keyword == "table" or (not rows and keyword in ("default", "")):
+            elif (
+                keyword == "table"
+                or (not rows and keyword in ("default", ""))
+                or (keyword == "default" and not keyed and self._is_whole_table(variable, rest))
+            ):
                 draft.fill(variable, rest.numbers(scanner.report), rest.line, child_slowest=True)
             elif rows and keyword == "default":
                 rows.set_default(rest, scanner.report)
@@ -198,6 +206,11 @@ class _Reader:
                 break
         if rows and variable.definition is None:
             rows.finish()
+
+    def _is_whole_table(self, variable: Variable, numbers: Passage) -> bool:
+        """pgmpy takes “default” for another word for “table”."""
+        count = len(numbers.numbers(self.scanner.report))
+        return len(variable.states) < count == math.prod(self.draft.sizes(variable))
 
     def _end_of_rows(self) -> int:
         """The end of the last whole statement in the next piece of this block."""

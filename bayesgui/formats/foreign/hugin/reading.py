@@ -61,7 +61,7 @@ def read(text: str, progress: Progress) -> Draft:
     for index, block in enumerate(potentials):
         _potential(draft, block, seen, part(part(progress, 1, 2), index, len(potentials)))
     if not y_down:
-        _turn_over(draft)
+        draft.turn_over()
     return draft
 
 
@@ -126,12 +126,3 @@ def _leave_out_rest(draft: Draft, block: Block) -> None:
             draft.styled = True
         elif any(words(value.text)):
             draft.leave_out(f"the attribute “{key}”")
-
-
-def _turn_over(draft: Draft) -> None:
-    """Hugin's y points up. The picture keeps the strip that it covers, so a round trip is exact."""
-    placed = [(v, v.position) for v in draft.variables.values() if v.position]
-    heights = [place.y for _, place in placed]
-    across = min(heights, default=0) + max(heights, default=0)
-    for variable, (x, y) in placed:
-        variable.position = Point(x, across - y)

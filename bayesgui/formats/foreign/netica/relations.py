@@ -53,7 +53,7 @@ def state_index(variable: Variable, word: str) -> int | None:
         index = as_count(word[1:])
         return index if index is not None and index < len(variable.states) else None
     value = as_number(word)
-    if value is None or not variable.spans:
+    if value is None or not variable.spans or (word.isalpha() and word in variable.indices):
         return variable.indices.get(word)
     spans = [(index, span) for index, span in enumerate(variable.spans) if span]
     inside = (i for i, (low, high) in spans if low <= value < high or low == value == high)

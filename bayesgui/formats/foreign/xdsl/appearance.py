@@ -58,6 +58,10 @@ def _describe(draft: Draft, element: Element, box: list[float]) -> None:
             variable.colour = f"#{colour}"
         if any(state.children for state in element.all("state")):
             draft.leave_out("the comments on states")
+        if element.all("link", "annotation", "defcomment"):
+            draft.leave_out("the links and annotations of nodes")
+    elif element.optional("comment").text:
+        draft.leave_out(f"the comment on {element.attributes.get('id', 'a node')}")
 
 
 def _text(element: Element) -> str:

@@ -62,6 +62,8 @@ def _variable(draft: Draft, element: Element) -> Variable:
         elif child.tag not in _PARTS:
             draft.leave_out("user properties" if child.tag == "property" else f"<{child.tag}>")
     settings = {key for e in (element, *element.all("state")) for key in e.attributes}
+    if "label" in settings:
+        draft.leave_out("the labels of states")
     if settings & {"diagtype", "fault", "ranked", "mandatory"}:
         draft.leave_out("the settings for diagnosis")
     return variable
@@ -134,4 +136,6 @@ def _scenario(draft: Draft, case: Element) -> None:
             findings[variable.name] = Is(state)
         else:
             draft.leave_out(f"the finding on {element.attribute('node')} in the case {name}")
+    if any(element.tag != "evidence" for element in case.children):
+        draft.leave_out("the comments and targets of cases")
     draft.scenarios[name] = findings
