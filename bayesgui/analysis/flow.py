@@ -8,6 +8,7 @@ import numpy as np
 from bayesgui.inference.factors import require_plain
 from bayesgui.model.findings import Do, Evidence
 from bayesgui.model.network import Arc, Network
+from bayesgui.model.reach import reach
 
 Move = tuple[str, str]
 """From one node to a neighbour, with the arc or against it."""
@@ -38,21 +39,12 @@ class Flow:
             name: [child for child in children if child not in self.cut]
             for name, children in network.children.items()
         }
-        self.opened = self.ancestry(self.informed)
+        self.opened = reach(self.informed, self.parents.__getitem__).keys()
         """The nodes with a finding at or below them, which link their causes."""
         self._arcs = {(parent, name) for name, found in self.parents.items() for parent in found}
 
     def has_arc(self, parent: str, child: str) -> bool:
         return (parent, child) in self._arcs
-
-    def ancestry(self, names: Iterable[str]) -> set[str]:
-        """The nodes and their ancestors."""
-        found = set(waiting := list(names))
-        while waiting:
-            new = set(self.parents[waiting.pop()]) - found
-            found |= new
-            waiting += new
-        return found
 
     def moves(self, starts: Iterable[str], stop: str | None = None) -> dict[Move, Move | None]:
         """Every move along an open path from the starts, nearest first, with the move before it."""

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from bayesgui.analysis.flow import Flow
+from bayesgui.analysis.routes import shortest_routes
 from bayesgui.inference.clash import impossible
 from bayesgui.inference.elimination import eliminate_network, is_possible
 from bayesgui.model.arrays import Floats
@@ -95,12 +96,15 @@ def separation(
     flow = _pair_flow(network, first, second, evidence)
     opening = flow.open_path(first, second)
     routes = [opening] if opening else []
-    skeleton = nx.Graph(network.graph)
-    if nx.has_path(skeleton, first, second):
-        for route in islice(nx.shortest_simple_paths(skeleton, first, second), MOST_PATHS + 1):
-            progress(len(routes) / (MOST_PATHS + 2))
-            if route != opening:
-                routes.append(route)
+    skeleton: nx.Graph[str] = nx.Graph()
+    skeleton.add_nodes_from(network.names)
+    skeleton.add_edges_from(arc[:2] for arc in network.arcs)
+    search = shortest_routes(
+        skeleton, first, second, lambda _: progress(len(routes) / (MOST_PATHS + 2))
+    )
+    for route in islice(search, MOST_PATHS + 1):
+        if route != opening:
+            routes.append(route)
     paths = tuple(_path(flow, route) for route in routes[:MOST_PATHS])
     pair = f"{network[first].label} and {network[second].label}"
     given = " given the evidence" if flow.informed else ""
@@ -154,7 +158,7 @@ def _pair_flow(network: Network, first: str, second: str, evidence: EvidenceLike
 
 def _path(flow: Flow, nodes: list[str]) -> Path:
     network = flow.network
-    forward = [network.graph.has_edge(*move) for move in pairwise(nodes)]
+    forward = [a in network[b].parents for a, b in pairwise(nodes)]
     arcs = [
         Arc(a, b) if down else Arc(b, a)
         for (a, b), down in zip(pairwise(nodes), forward, strict=True)

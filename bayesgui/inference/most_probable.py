@@ -18,7 +18,7 @@ from bayesgui.inference.factors import (
     sizes_of,
 )
 from bayesgui.inference.logarithms import log_sum, logs_of
-from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, elimination_order
+from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, elimination_order, watched
 from bayesgui.inference.pruning import Support, possible_states, prune
 from bayesgui.model.arrays import Ints
 from bayesgui.model.findings import EvidenceLike, as_evidence
@@ -64,12 +64,19 @@ def most_probable(
     ).log_scale
     if log_evidence == -math.inf:
         raise impossible(findings, lambda some: is_possible(network, some, lambda _: progress(0)))
+
+    def planning(_: float) -> None:
+        progress(0.25)
+
     factors = network_factors(network, findings, relevant_nodes(network, nodes, findings))
     # Without its dead states, a noisy-OR that is observed to be off falls apart cause by cause.
-    supports = (Support(factor.variables, factor.values > 0) for factor in factors)
-    live = prune(supports, possible_states, lambda _: progress(0.25))
-    tables = [_in_logs(factor, live) for factor in factors]
-    order = _sums_first(tables, nodes, budget, lambda _: progress(0.25))
+    supports = (Support(f.variables, f.values > 0) for f in factors if not f.values.all())
+    live: dict[Variable, Ints] = {
+        variable: np.arange(size) for variable, size in sizes_of(factors).items()
+    }
+    live |= prune(watched(supports, planning), possible_states, planning)
+    tables = [_in_logs(factor, live) for factor in watched(factors, planning)]
+    order = _sums_first(tables, nodes, budget, planning)
     buckets, log_joint = _eliminate(tables, order, nodes, lambda f: progress(0.25 + 0.75 * f))
     chosen, tied = _trace_back(buckets)
     return Explanation(
@@ -80,8 +87,10 @@ def most_probable(
 
 
 def _in_logs(factor: Factor, live: Mapping[Variable, Ints]) -> Factor:
-    values = factor.values[np.ix_(*(live[v] for v in factor.variables))].squeeze()
-    return Factor(tuple(v for v in factor.variables if len(live[v]) > 1), logs_of(values))
+    values, states = factor.values, [live[variable] for variable in factor.variables]
+    if values.shape != tuple(map(len, states)):
+        values = values[np.ix_(*states)]
+    return Factor(tuple(v for v in factor.variables if len(live[v]) > 1), logs_of(values.squeeze()))
 
 
 def _sums_first(

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping
 
 import numpy as np
 
-from bayesgui.analysis.decisions.relevance import reach
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.inference.engine import Engine
 from bayesgui.model.arrays import Floats, normalised
 from bayesgui.model.building import chance
 from bayesgui.model.definition import Kind
 from bayesgui.model.network import Network
+from bayesgui.model.reach import reach
 
 Rule = tuple[tuple[str, ...], Floats]
 """What a decision looks at, and a weight for each option in each situation."""

@@ -19,7 +19,9 @@ _USED = np.empty(0)
 
 
 def _added(tables: dict[int, Floats]) -> Floats:
-    return reduce(partial(np.add, order="C"), tables.values(), np.zeros(()))
+    # From the last axes to the first, so that numpy's inner loop is long.
+    ordered = sorted(tables.values(), key=lambda table: table.shape)
+    return reduce(partial(np.add, order="C"), ordered) if ordered else np.zeros(())
 
 
 class Averaging:

@@ -12,14 +12,16 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesgui.analysis.decisions.averaging import Averaging, Scope
-from bayesgui.analysis.decisions.relevance import reach, requisite
+from bayesgui.analysis.decisions.relevance import requisite
 from bayesgui.analysis.decisions.sequence import check_order, first_known
 from bayesgui.analysis.decisions.setting import Setting
-from bayesgui.inference.factors import Factor, Variable, network_factors, sizes_of
+from bayesgui.inference.factors import Factor, Variable, definition_factors, ranks_of, sizes_of
 from bayesgui.inference.logarithms import logs_of
-from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory
+from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, watched
 from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.findings import Do
 from bayesgui.model.progress import Progress, part, silent
+from bayesgui.model.reach import reach
 
 TIE = 1e-11
 """Utilities this close, as a share of their size, differ only by rounding."""
@@ -79,6 +81,7 @@ class Plan:
         self.memory = 0
         self._factors: dict[str, list[Factor]] = {}
         self._sizes: dict[Variable, int] = {n.name: len(n.states) for n in setting.network}
+        self._ranks = ranks_of(setting.network)
         self._add_stages(lambda _: progress(0))
 
     def batches(
@@ -101,11 +104,13 @@ class Plan:
         tables: Mapping[str, Floats] | None = None,
         offered: Mapping[str, Floats] | None = None,
         choices: Mapping[str, Ints] | None = None,
+        until: str | None = None,
     ) -> Pass:
         """Solve for several variants at once.
 
         `tables` replaces the full tables of nodes. `offered` is 0 for each option to withhold, in
-        every situation or in each. `choices` are followed instead of the best.
+        every situation or in each. `choices` are followed instead of the best. With `until`, the
+        run stops at the options of that decision, and only `options` means anything.
         """
         logs, utilities = (inputs.copy() for inputs in self._inputs)
         for name, table in (tables or {}).items():
@@ -122,14 +127,16 @@ class Plan:
                 part(progress, index, len(self.stages)),
             )
             values[0] = without_dust(*values)
-            if decision is None:
+            if decision is not None:
+                options[decision] = values[0], TIE * values[1], mass
+            if decision is None or decision == until:
                 break
             mask = self.setting.open[decision] * (offered or {}).get(decision, 1)
             if mask.ndim == 2:
                 mask = mask.reshape(len(mask), *[1] * len(situation), -1)
             best = choices[decision] if choices else np.where(mask, values[0], -np.inf).argmax(-1)
             utilities[decision] = [_chosen(values, best)]
-            taken[decision], options[decision] = best, (values[0], TIE * values[1], mass)
+            taken[decision] = best
         return Pass(values[0], TIE * values[1], mass, taken, options)
 
     def _add_stages(self, progress: Progress) -> None:
@@ -148,7 +155,11 @@ class Plan:
         ) -> None:
             progress(0)
             nodes = [name for name in nodes if name not in valued and name not in setting.open]
-            chances = [factor.variables for name in nodes for factor in self._factors_of(name)]
+            chances = [
+                factor.variables
+                for name in watched(nodes, progress)
+                for factor in self._factors_of(name)
+            ]
             averaging = Averaging(
                 [self._uncertain(scope) for scope in chances],
                 [self._uncertain(parents[name]) for name in stake],
@@ -187,8 +198,11 @@ class Plan:
 
     def _factors_of(self, name: str) -> list[Factor]:
         if name not in self._factors:
-            setting = self.setting
-            self._factors[name] = network_factors(setting.network, setting.evidence, [name])
+            node, finding = self.setting.network[name], self.setting.evidence.get(name)
+            own = [] if finding is None else [Factor((name,), finding.weights(node))]
+            if not isinstance(finding, Do):
+                own[:0] = definition_factors(node.definition, node.parents, name, self._ranks)
+            self._factors[name] = own
             self._sizes |= sizes_of(self._factors[name])
         return self._factors[name]
 

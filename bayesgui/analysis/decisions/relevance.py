@@ -2,18 +2,7 @@
 
 from collections.abc import Callable, Container, Iterable
 
-Neighbours = Callable[[str], Iterable[str]]
-
-
-def reach(starts: Iterable[str], neighbours: Neighbours) -> dict[str, None]:
-    """The starts and all that they lead to, as an ordered set."""
-    found = dict.fromkeys(starts)
-    waiting = list(found)
-    while waiting:
-        new = [name for name in neighbours(waiting.pop()) if name not in found]
-        found.update(dict.fromkeys(new))
-        waiting += new
-    return found
+from bayesgui.model.reach import Neighbours
 
 
 def requisite(

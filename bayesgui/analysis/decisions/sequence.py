@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from bayesgui.analysis.decisions.relevance import reach, requisite
+from bayesgui.analysis.decisions.relevance import requisite
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.model.definition import Kind
 from bayesgui.model.errors import Error
 from bayesgui.model.network import Arc, Network
 from bayesgui.model.phrasing import listed
+from bayesgui.model.reach import reach
 
 
 class UnorderedDecisions(Error):

@@ -53,7 +53,8 @@ def curve(
 
     Without a `decision`, the options are those of the next one, and `kept` holds every policy.
     """
-    unfolded, sheets = unfold(Setting(network, evidence))
+    asked = [entry.node, *(target or ())[:1]]
+    unfolded, sheets = unfold(Setting(network, evidence), asked)
     sheet = sheet_of(sheets, entry)
     cell = sheet.cell(entry)
     value = float(sheet.table.flat[cell])

@@ -1,5 +1,6 @@
 """The numbers that a user can type, and how the rest of a row follows when one of them moves."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,15 +9,16 @@ import numpy as np
 
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.model.arrays import Floats, Ints
-from bayesgui.model.building import chance
 from bayesgui.model.definition import Kind
 from bayesgui.model.edits.formulas import formula_of
 from bayesgui.model.errors import Unsupported
 from bayesgui.model.findings import Do
 from bayesgui.model.network import Network
-from bayesgui.model.node import Node
+from bayesgui.model.node import Link, Node
 from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.phrasing import fresh_name
+from bayesgui.model.reach import reach
+from bayesgui.model.tables import Table
 
 BRIEF = 10
 """If the parents' names add up to more characters, a symbol gives only their states."""
@@ -141,23 +143,28 @@ class Sheet:
         return tables.reshape(len(cells), *self.table.shape)
 
 
-def unfold(setting: Setting) -> tuple[Network, list[Sheet]]:
+def unfold(setting: Setting, asked: Iterable[str] | None = None) -> tuple[Network, list[Sheet]]:
     """An equivalent network in which each number is in a full table, and the sheets in force.
 
     Each part of a noisy-MAX node gets a node of its own, and a chain takes their most severe.
+    With `asked`, chance nodes are left out unless they bear on those, a finding or a decision.
     """
     network, evidence = setting.network, setting.evidence
+    others = (node.name for node in network if asked is None or node.kind != Kind.CHANCE)
+    needed = reach([*(asked or ()), *setting.findings, *others], lambda n: network[n].parents)
     nodes: list[Node] = []
     sheets: list[Sheet] = []
     taken = set(network.names)
 
-    def hidden(node: Node, table: Floats, parents: list[str]) -> str:
-        name = fresh_name(f"{node.name}#{len(nodes)}", taken)
-        taken.add(name)
-        nodes.append(chance(name, node.states, table, parents))
+    def add(name: str, like: Node, table: Table, *parents: str) -> str:
+        nodes.append(Node(name, like.states, tuple(map(Link, parents)), table))
         return name
 
-    for node in (network[name] for name in network.order):
+    def hidden(node: Node, table: Table, *parents: str) -> str:
+        taken.add(name := fresh_name(f"{node.name}#{len(nodes)}", taken))
+        return add(name, node, table, *parents)
+
+    for node in (network[name] for name in network.order if name in needed):
         definition = node.definition
         if node.kind == Kind.DECISION or isinstance(evidence.get(node.name), Do):
             nodes.append(node)
@@ -166,15 +173,15 @@ def unfold(setting: Setting) -> tuple[Network, list[Sheet]]:
             sheets.append(Sheet(network, node, node.name, node.table))
         else:
             certain = np.eye(len(node.states))
-            most_severe = definition.combine(certain[:, None], certain)
-            so_far = hidden(node, definition.leak, [])
+            most_severe = Table(definition.combine(certain[:, None], certain))
+            so_far = hidden(node, Table(definition.leak))
             sheets.append(Sheet(network, node, so_far, definition.leak, len(node.parents)))
             for part, rows in enumerate(definition.causes):
-                effect = hidden(node, rows, [node.parents[part]])
+                effect = hidden(node, Table(rows), node.parents[part])
                 sheets.append(Sheet(network, node, effect, rows, part))
-                so_far = hidden(node, most_severe, [so_far, effect])
-            nodes.append(chance(node.name, node.states, certain, [so_far]))
-    return (network if len(nodes) == len(network) else Network(nodes)), sheets
+                so_far = hidden(node, most_severe, so_far, effect)
+            add(node.name, node, Table(certain), so_far)
+    return (network if len(nodes) == len(needed) == len(network) else Network(nodes)), sheets
 
 
 def sheet_of(sheets: list[Sheet], entry: Entry) -> Sheet:

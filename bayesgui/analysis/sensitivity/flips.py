@@ -9,7 +9,9 @@ from bayesgui.analysis.decisions.plan import TIE
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.analysis.decisions.solution import Solution, decide
 from bayesgui.analysis.sensitivity.entries import Entry, Sheet, unfold
-from bayesgui.analysis.sensitivity.envelope import Crossing, crossings
+from bayesgui.analysis.sensitivity.envelope import crossings
+from bayesgui.analysis.sensitivity.moves import Crossing
+from bayesgui.analysis.sensitivity.situations import crossings_by_situation
 from bayesgui.analysis.sensitivity.sweeps import utility_sweeps
 from bayesgui.analysis.working.page import number
 from bayesgui.model.errors import TooLarge
@@ -55,7 +57,7 @@ def flips(
     `decision` is the next one by default. The others are made anew at every value, and a change
     counts only in a situation that is then reached. `nodes` limits whose numbers are tried.
     """
-    unfolded, sheets = unfold(Setting(network, evidence))
+    unfolded, sheets = unfold(Setting(network, evidence), ())
     solution = decide(unfolded, evidence, lambda _: progress(0))
     name = solution.setting.open_decision(decision)
     wanted = network.names if nodes is None else {network[node].name for node in nodes}
@@ -76,7 +78,8 @@ def _from_solving(
             f"Finding thresholds for {count} numbers of a diagram this large would take too long. "
             "Pick some nodes, or enter what is known when deciding."
         )
-    return crossings(solution, decision, sheets, progress)
+    search = crossings_by_situation if len(solution.setting.open) == 1 else crossings
+    return search(solution, decision, sheets, progress)
 
 
 def _from_derivatives(

@@ -81,7 +81,7 @@ def tornado(
     """
     if not 0 < spread <= 1:
         raise Error(f"The spread must be above 0 and at most 1, not {spread:g}.")
-    unfolded, sheets = unfold(Setting(network, evidence))
+    unfolded, sheets = unfold(Setting(network, evidence), target[:1] if target else ())
     solving, sweeping = part(progress, 0, 2), part(progress, 1, 2)
     if target is None:
         sweeps = utility_sweeps(decide(unfolded, evidence, solving), sheets, sweeping)

@@ -88,3 +88,18 @@ def test_refusals(monkeypatch):
     monkeypatch.setattr(module, "MOST_WORK", 100)
     with pytest.raises(TooLarge, match="Pick some nodes"):
         flips(wildcatter())
+
+
+def test_a_wide_policy_gives_the_thresholds_of_the_general_search(monkeypatch):
+    rng = np.random.default_rng(0)
+    tests = [binary(f"T{i}", rng.uniform(0.1, 0.9, 2), ["Ill"]) for i in range(6)]
+    gain = utility("Gain", [[80, 60], [0, 100], [50, 85]], ["Treat", "Ill"])
+    network = Network([binary("Ill", 0.3), *tests, decision("Treat", "abc", tests), gain])
+    found = {(flip.entry, flip.rising): flip for flip in flips(network)}
+    monkeypatch.setattr(module, "crossings_by_situation", module.crossings)
+    searched = flips(network)
+    assert len(found) == len(searched) > 30
+    for flip in searched:
+        twin = found[flip.entry, flip.rising]
+        assert twin.threshold == pytest.approx(flip.threshold, rel=1e-6)
+        assert (twin.situation, twin.after) == (flip.situation, flip.after)
