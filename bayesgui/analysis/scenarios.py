@@ -1,43 +1,81 @@
-"""Beliefs under several sets of findings, side by side."""
+"""What the canvas would show under several sets of findings, side by side."""
 
-from collections.abc import Iterable, Mapping
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from bayesgui.analysis.contributions import shift
+from bayesgui.analysis.contributions import points, shift
+from bayesgui.analysis.convergence import STANDARD_ERRORS, with_margin
+from bayesgui.analysis.reader import Reader
+from bayesgui.analysis.readings import Reading, Status
+from bayesgui.analysis.working.page import number
 from bayesgui.formats.data.writing import Cell
-from bayesgui.inference.beliefs import Beliefs
-from bayesgui.inference.engine import Engine
-from bayesgui.model.errors import ImpossibleEvidence, TooLarge, UnknownName
-from bayesgui.model.findings import Evidence, EvidenceLike, as_evidence
+from bayesgui.inference.sampling.estimates import Unreliable
+from bayesgui.model.definition import Kind
+from bayesgui.model.errors import Error, TooLarge, UnknownName
+from bayesgui.model.findings import Do, Evidence, EvidenceLike, Is, as_evidence
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node
 from bayesgui.model.phrasing import fresh_name, percents
 from bayesgui.model.progress import Progress, part, silent
 from bayesgui.model.snapshot import Model
 
+CHOICE = "choice"
+"""In place of a state, on the row that names the best or the chosen option of a decision."""
+
 
 class Outcome(NamedTuple):
-    """One scenario. If it is impossible or too large it has no beliefs, and `problem` says why."""
-
     name: str
     evidence: Evidence
-    beliefs: Beliefs | None
-    problem: str = ""
-    instead: str = ""
-    """The words that stand in for each missing belief."""
+    reading: Reading
+
+    @property
+    def is_sampled(self) -> bool:
+        return self.reading.status == Status.APPROXIMATE
+
+    @property
+    def heading(self) -> str:
+        return self.name + " (sampled)" * self.is_sampled
+
+    @property
+    def instead(self) -> str:
+        """The words that stand in for a missing number. The reading's problem says more."""
+        if self.reading.status == Status.IMPOSSIBLE:
+            return "impossible"
+        is_large = isinstance(self.reading.problem, TooLarge | Unreliable)
+        return "too large" if is_large else "undefined"
+
+
+class Entry(NamedTuple):
+    """A belief or an expected utility in one scenario, or else words alone."""
+
+    text: str
+    value: float | None = None
+    margin: float = 0
+    """Half the 95% interval of a sampled belief."""
 
 
 class Row(NamedTuple):
-    """One state of a node, with an entry for each scenario: None where that has no beliefs."""
-
     name: str
+    """Of the node. It is empty for the total utility."""
     label: str
     state: str
-    beliefs: tuple[float | None, ...]
-    texts: tuple[str, ...]
-    differences: tuple[float | None, ...]
-    """From the baseline."""
-    spread: float
-    """The highest belief less the lowest, for sorting."""
+    entries: Sequence[Entry]
+    is_belief: bool = True
+
+    def difference(self, index: int, baseline: int) -> Entry:
+        start, end = self.entries[baseline], self.entries[index]
+        if start.value is None or end.value is None:
+            return Entry("–")
+        change, margin = shift(start.value, end.value), math.hypot(start.margin, end.margin)
+        text = points(change) if self.is_belief else "+" * (change > 0) + number(change)
+        return Entry("≈ " * bool(margin) + text, change, margin)
+
+    @property
+    def spread(self) -> float:
+        values = [entry.value for entry in self.entries if entry.value is not None] or [0]
+        return shift(min(values), max(values))
 
 
 @dataclass(frozen=True)
@@ -47,24 +85,25 @@ class Comparison:
     rows: tuple[Row, ...]
 
     def largest_first(self) -> "Comparison":
-        """By how much each node differs. Nodes with findings come last: theirs is no news."""
+        """Beliefs, by how much each node differs. Findings come last: theirs is no news."""
+        beliefs = [row for row in self.rows if row.is_belief]
         spreads: dict[str, float] = {}
-        for row in self.rows:
+        for row in beliefs:
             spreads[row.name] = max(row.spread, spreads.get(row.name, 0))
         entered = {name for outcome in self.outcomes for name in outcome.evidence}
-        rows = sorted(self.rows, key=lambda row: (row.name in entered, -spreads[row.name]))
-        return replace(self, rows=tuple(rows))
+        beliefs.sort(key=lambda row: (row.name in entered, -spreads[row.name]))
+        return replace(self, rows=(*(row for row in self.rows if not row.is_belief), *beliefs))
 
     def sheet(self) -> list[list[Cell]]:
-        """A header and rows for a spreadsheet: each scenario's beliefs, then the differences."""
-        names = [outcome.name for outcome in self.outcomes]
+        """A header and rows for a spreadsheet: each scenario's numbers, then the differences."""
+        names = [outcome.heading for outcome in self.outcomes]
         others = [index for index in range(len(names)) if index != self.baseline]
         gaps = [f"{names[index]} − {names[self.baseline]}" for index in others]
         sheet: list[list[Cell]] = [["Node", "State", *names, *gaps]]
         for row in self.rows:
             cells: list[Cell] = [row.label, row.state]
-            cells += [t if b is None else b for b, t in zip(row.beliefs, row.texts, strict=True)]
-            cells += [row.differences[index] for index in others]
+            cells += [entry.text if entry.value is None else entry.value for entry in row.entries]
+            cells += [row.difference(index, self.baseline).value for index in others]
             # The last digits of a float are noise, which would show 0.2 as 0.19999999999999996.
             sheet.append([float(f"{c:.12g}") if isinstance(c, float) else c for c in cells])
         return sheet
@@ -81,49 +120,83 @@ def line_up(model: Model) -> dict[str, Evidence]:
 
 
 def compare(
-    engine: Engine,
+    network: Network,
     scenarios: Mapping[str, EvidenceLike],
     names: Iterable[str] | None = None,
     baseline: str | None = None,
     progress: Progress = silent,
+    reader: Reader | None = None,
 ) -> Comparison:
-    """The named nodes, or all. The baseline is by default the first scenario that is possible."""
-    network = engine.network
+    """The named nodes, or all, with decisions and utilities first.
+
+    The baseline is by default the first scenario with beliefs. A kept `reader` reuses its work.
+    """
     nodes = list(network if names is None else map(network.__getitem__, names))
     if baseline is not None and baseline not in scenarios:
         raise UnknownName("scenario", baseline, scenarios)
-    outcomes = tuple(
-        _outcome(engine, name, evidence, part(progress, index, len(scenarios)))
-        for index, (name, evidence) in enumerate(scenarios.items())
-    )
-    possible = (index for index, outcome in enumerate(outcomes) if not outcome.problem)
+    reader, outcomes = reader or Reader(), []
+    for index, (name, given) in enumerate(scenarios.items()):
+        model = Model(network, evidence=as_evidence(network, given))
+        try:
+            reading = reader.read(model, "exact", 0, part(progress, index, len(scenarios)))
+        except Error as error:
+            reading = Reading.of_error(error)
+        outcomes.append(Outcome(name, model.evidence, reading))
+    possible = (index for index, outcome in enumerate(outcomes) if outcome.reading.beliefs)
     base = next(possible, 0) if baseline is None else list(scenarios).index(baseline)
     rows = []
-    for node in nodes if outcomes else ():
-        progress(1)
-        columns = [None if o.beliefs is None else o.beliefs[node.name].tolist() for o in outcomes]
-        worded = [
-            percents(c) if c else [o.instead] * len(node.states)
-            for c, o in zip(columns, outcomes, strict=True)
-        ]
-        for index, state in enumerate(node.states):
-            beliefs = tuple(column[index] if column else None for column in columns)
-            texts = tuple(column[index] for column in worded)
-            start, found = (
-                beliefs[base],
-                [belief for belief in beliefs if belief is not None] or [0],
-            )
-            gaps = tuple(None if b is None or start is None else shift(start, b) for b in beliefs)
-            spread = shift(min(found), max(found))
-            rows.append(Row(node.name, node.label, state, beliefs, texts, gaps, spread))
-    return Comparison(outcomes, base, tuple(rows))
+    if network.is_decision:
+        totals = [_utility(outcome, outcome.reading.expected_utility) for outcome in outcomes]
+        rows.append(Row("", "Expected utility", "in all", totals, is_belief=False))
+    for kind in (Kind.DECISION, Kind.UTILITY, Kind.CHANCE) if outcomes else ():
+        for node in (node for node in nodes if node.kind == kind):
+            progress(1)
+            rows += _rows(node, outcomes)
+    return Comparison(tuple(outcomes), base, tuple(rows))
 
 
-def _outcome(engine: Engine, name: str, given: EvidenceLike, progress: Progress) -> Outcome:
-    evidence = as_evidence(engine.network, given)
-    try:
-        return Outcome(name, evidence, engine.beliefs(evidence, progress))
-    except ImpossibleEvidence as error:
-        return Outcome(name, evidence, None, str(error), "impossible")
-    except TooLarge as error:
-        return Outcome(name, evidence, None, str(error), "too large")
+def _rows(node: Node, outcomes: Sequence[Outcome]) -> Iterator[Row]:
+    name, label = node.name, node.label
+    if node.kind == Kind.CHANCE:
+        by_state = zip(*(_beliefs(node, outcome) for outcome in outcomes), strict=True)
+        yield from (Row(name, label, *each) for each in zip(node.states, by_state, strict=True))
+    elif node.kind == Kind.UTILITY:
+        entries = [_utility(outcome, outcome.reading.utilities.get(name)) for outcome in outcomes]
+        state = "expected" + ", before its weight" * (node.weight != 1)
+        yield Row(name, label, state, entries, is_belief=False)
+    else:
+        choices = [_choice(node, outcome) for outcome in outcomes]
+        yield Row(name, label, CHOICE, choices, is_belief=False)
+        for index, option in enumerate(node.states):
+            entries = [_option(name, index, outcome) for outcome in outcomes]
+            yield Row(name, label, f"value of {option}", entries, is_belief=False)
+
+
+def _beliefs(node: Node, outcome: Outcome) -> list[Entry]:
+    if node.name not in outcome.reading.beliefs:
+        return [Entry(outcome.instead)] * len(node.states)
+    values = outcome.reading.beliefs[node.name].tolist()
+    if not outcome.is_sampled:
+        return list(map(Entry, percents(values), values))
+    margins = (STANDARD_ERRORS * outcome.reading.errors[node.name]).tolist()
+    return list(map(Entry, map(with_margin, values, margins), values, margins))
+
+
+def _utility(outcome: Outcome, value: float | None) -> Entry:
+    return Entry(outcome.instead) if value is None else Entry(number(value), float(value))
+
+
+def _option(name: str, index: int, outcome: Outcome) -> Entry:
+    values = outcome.reading.option_values.get(name)
+    if values is not None and math.isnan(values[index]):
+        return Entry("not open")
+    return _utility(outcome, None if values is None else values[index])
+
+
+def _choice(node: Node, outcome: Outcome) -> Entry:
+    """The option that was taken, or else the best."""
+    if isinstance(finding := outcome.evidence.get(node.name), Is | Do):
+        return Entry(finding.state)
+    if (best := outcome.reading.best.get(node.name)) is None:
+        return Entry(outcome.instead)
+    return Entry(" or ".join(node.states[index] for index in best) or "wait and see")

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from bayesgui.formats.models import load
 from bayesgui.model.building import chance
+from bayesgui.model.errors import TooLarge
 from bayesgui.model.network import Network
 from bayesgui.ui.panels.ask import answers
 from tests.networks import binary
@@ -215,8 +216,8 @@ def test_a_broken_question_says_why_until_the_edit_is_undone(user):
 def test_an_old_answer_is_not_shown_while_the_new_one_is_computed(user, monkeypatch):
     user.open("dentist")
     user.context_menu(user.state("Cavity", "yes"), "Show the working")
-    go_on, answer = threading.Event(), answers.ask
-    monkeypatch.setattr(answers, "ask", lambda *given: go_on.wait(30) and answer(*given))
+    go_on, answer = threading.Event(), answers.solve
+    monkeypatch.setattr(answers, "solve", lambda *given: go_on.wait(30) and answer(*given))
     with monkeypatch.context() as hurried:
         hurried.setattr(user, "settle", lambda: None)
         user.observe("Toothache", "yes")
@@ -281,6 +282,23 @@ def test_the_most_probable_states_are_starred_and_can_differ_for_chosen_nodes(us
     assert user.session.highlights.combined.marks == {"A": "no", "B": "no"}
     user.panel("Ask", "Questions")
     assert not user.session.highlights.combined.marks
+
+
+def test_over_the_budget_an_answer_is_sampled_and_says_so(user, monkeypatch):
+    def refuse(*_):
+        raise TooLarge("It does not fit.")
+
+    monkeypatch.setattr(answers, "solve", refuse)
+    user.open("dentist")
+    user.keys("Ctrl+J")
+    user.type("P(not cavity | toothache)\n")
+    page = user.panel("Ask", "Questions")
+    (entry,) = page.list.entries
+    assert (entry.value[0], entry.aside) == ("≈", "sampled")
+    assert float(entry.value[1:]) == pytest.approx(0.4, abs=0.01)
+    assert page.detail.caveat.text().startswith("It does not fit. So this answer is sampled")
+    user.press("Copy", page)
+    assert QApplication.clipboard().text().startswith("Sampled probability\t95% margin")
 
 
 @pytest.mark.parametrize("page", ["Questions", "Joint table", "Most probable"])

@@ -97,11 +97,11 @@ def test_a_sequence_has_a_policy_for_each_decision(user):
     assert texts(page.options)[0] == ("yes", "22.5 ★ best")
 
     user.observe("Reading", "closed")
-    assert "not yet decided" in page.body.text
+    assert "not yet decided" in page.result.text
     user.press("Retract Reading", page)
     user.observe("Test", "no")
     user.observe("Drill", "yes")
-    assert page.body.text == "Every decision is made."
+    assert page.result.text == "Every decision is made."
     assert lines(user.panel("Decide", "Outcomes").table)[0][:2] == ["As it stands", "20"]
     flips = user.panel("Sensitivity", "Thresholds")
     user.press("Retract Drill", flips)
@@ -130,7 +130,7 @@ def test_unordered_decisions_are_offered_an_arc(user):
     first, second = decision("A", YES_NO, [news]), decision("B", YES_NO)
     user.open(Network([news, first, second, utility("U", [[1, 0], [0, 1]], [news, second])]))
     page = user.panel("Decide", "Policy")
-    assert "decided first" in page.body.text
+    assert "decided first" in page.result.text
     user.press("Add the arc", page)
     assert page.decisions.rows.size == 2
 
@@ -151,7 +151,7 @@ def test_information_leads_to_the_node(user):
     assert (user.session.selection.nodes, page.targets.value) == (["Other"], "Coin")
     user.observe("Coin", "yes")
     user.press("Retract Coin", page)
-    assert not page.body.text
+    assert not page.result.text
 
 
 def test_a_bar_opens_its_cell_and_its_curve_and_keeps_its_place(user):
@@ -216,7 +216,7 @@ def test_a_cancelled_search_can_be_tried_again(user, monkeypatch):
         user.observe("Traffic", "jam")
         page.result.job.stop()
     go_on.set()
-    assert page.body.text == "Finding the thresholds was cancelled."
+    assert page.result.text == "Finding the thresholds was cancelled."
     user.press("Try again", page)
     assert "“3 h early”" in page.note.text()
 
@@ -249,8 +249,8 @@ def test_every_page_copes_with_every_kind_of_model(user):
         user.open(model)
         for panel, title in [*pages, ("Sensitivity", "Tornado"), ("Sensitivity", "Thresholds")]:
             page = user.panel(panel, title)
-            assert page.page.text or page.body.text or page.result.value, (model, title)
-            assert "unexpectedly" not in page.body.text
+            assert page.whole.text or page.result.text or page.result.value, (model, title)
+            assert "unexpectedly" not in page.result.text
     user.open("dentist")
     user.press("Oil wildcatter", page)
     assert page.decisions.value == "Test"

@@ -12,6 +12,7 @@ from bayesgui.model.errors import TooLarge
 from bayesgui.model.network import Arc, Network
 from bayesgui.ui.panels.requests import OnPage, ShowWorking
 from bayesgui.ui.panels.what_if import sampling
+from bayesgui.ui.widgets.veil import Veil
 from tests.networks import binary
 
 
@@ -88,7 +89,7 @@ def test_why_keeps_markup_as_text_and_explains_any_state(user):
     assert explanation(user) == "<b>A</b> = z rose from 20.0% to 50.0% because of B."
 
 
-def test_a_slow_explanation_drops_its_old_numbers_and_keeps_its_height(user, monkeypatch):
+def test_a_slow_explanation_fades_its_old_numbers_at_once_and_keeps_its_height(user, monkeypatch):
     ill(user)
     user.select("lung")
     sentence = user.find("Why did this move?")
@@ -96,21 +97,25 @@ def test_a_slow_explanation_drops_its_old_numbers_and_keeps_its_height(user, mon
     monkeypatch.setattr(why, "explain", lambda *given: go_on.wait(30) and explain(*given))
     monkeypatch.setattr(user, "settle", lambda: None)
     user.select("bronc")
-    user.until(lambda: "62.1" not in sentence.text())
+    veil = sentence.parent().findChild(Veil)
+    assert veil.isVisible()
+    assert not sentence.accessibleDescription()
     QApplication.processEvents()
     assert sentence.parent().height() == height
     assert not user.session.highlights.combined.arcs
     go_on.set()
     user.until(lambda: "68.2" in sentence.text())
+    assert not veil.isVisible()
 
 
-def test_over_the_budget_why_still_lights_the_paths(user, monkeypatch):
+def test_over_the_budget_why_samples_the_move_and_lights_the_paths(user, monkeypatch):
     def refuse(*_):
         raise TooLarge("Over the budget.")
 
     monkeypatch.setattr(why, "explain", refuse)
     ill(user)
     user.select("lung")
+    assert explanation(user).startswith("By sampling, Lung cancer = yes rose from 5.")
     assert "too large" in explanation(user)
     assert len(user.session.highlights.combined.arcs) == 6
 
@@ -254,7 +259,7 @@ def test_a_long_run_can_be_cancelled(user, monkeypatch):
     page = user.panel("What-if", "Sampling")
     monkeypatch.setattr(user, "settle", QApplication.processEvents)
     page.samples.setValue(sampling.MOST_SAMPLES)
-    assert cells(page.table)[0] == ["yes", "…", "…"]
+    assert page.result.findChild(Veil).isVisible()
     user.press("Cancel", page)
     assert page.result.text == "Sampling was cancelled."
 

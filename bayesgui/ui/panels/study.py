@@ -1,64 +1,51 @@
-"""The base of the pages of Decide and Sensitivity: a line of tools over one background result."""
+"""What the pages of Decide and Sensitivity share: a decision or a target, and its result."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import ClassVar, Generic, TypeVar
 
-from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QLayout, QWidget
 
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.model.definition import Kind
 from bayesgui.model.errors import Error
+from bayesgui.model.network import Network
 from bayesgui.model.node import Node
 from bayesgui.model.progress import Progress
+from bayesgui.ui.panels.result_view import ResultView
 from bayesgui.ui.panels.subject import UTILITY, About, Subject
-from bayesgui.ui.panels.view import View
-from bayesgui.ui.problems import describe_problem
+from bayesgui.ui.panels.tool_page import ToolPage
 from bayesgui.ui.state import editing
-from bayesgui.ui.state.derived import Derived
-from bayesgui.ui.state.jobs import Stopped
 from bayesgui.ui.state.session import Session
-from bayesgui.ui.widgets.controls import ElidedLabel, boxed, column, row
-from bayesgui.ui.widgets.messages import Offer
+from bayesgui.ui.widgets.controls import ElidedLabel, boxed, row
+from bayesgui.ui.widgets.messages import Message, Offer
 from bayesgui.ui.widgets.picker import Picker
-from bayesgui.ui.widgets.placeholder import Placeholder
-from bayesgui.ui.widgets.veil import Veil
 
 T = TypeVar("T")
 Question = tuple[tuple[object, ...], Callable[[Progress], T]]
 """What the result depends on besides the network and the evidence, and the work that gives it."""
-BRIEFLY = 0.02
-"""Seconds to wait for a result before the old one is faded."""
 
 
-class Study(View, Generic[T]):
-    PURPOSE: ClassVar[str]
-    """What the page is for, said where it does not apply."""
+class Study(ToolPage, Generic[T]):
+    TAKES_DECISIONS = True
     NEEDS_DECISIONS: ClassVar[bool] = True
 
     def __init__(self, session: Session, subject: Subject, doing: str) -> None:
         super().__init__(session)
-        self.subject = subject
-        self.result: Derived[T] = Derived(session, doing, self._show)
+        self.subject, self._doing = subject, doing
         self.summary = ElidedLabel(look="muted")
-        self._shown: T | None = None
-        self._asking = False
         self._known: list[str] = []
         """The findings that leave nothing to ask."""
         self.watch(session.document.changed, subject.changed)
-        session.live.changed.connect(self._renew_offers)
 
-    def lay_out(self, tools: Sequence[QWidget], content: QLayout) -> None:
-        self.body = Placeholder(boxed(content))
-        self._veil = Veil(self.body)
+    def arrange(self, tools: Sequence[QWidget], content: QLayout) -> None:
+        self.result: ResultView[T] = ResultView(
+            self.session, self._doing, boxed(content), self.present, self._ways_on
+        )
+        self.result.cleared.connect(self._clear)
         top = row(*tools, self.summary)
         top.setStretchFactor(self.summary, 1)
-        layout = column(top, self.body)
-        layout.setStretch(1, 1)
-        layout.setContentsMargins(16, 10, 16, 8)
-        self.page = Placeholder(boxed(layout))
-        self.setLayout(column(self.page))
+        self.lay_out(top, self.result)
 
     def ask(self, setting: Setting) -> Question[T]:
         """Bring the tools up to date, and say what to work out."""
@@ -67,41 +54,34 @@ class Study(View, Generic[T]):
     def present(self, result: T) -> None:
         raise NotImplementedError
 
-    def refresh(self) -> None:
-        network, evidence = self.session.model.network, self.session.model.evidence
-        if network.is_temporal:
-            unroll = "Unroll", partial(editing.unroll, self.session)
-            return self._step_aside(f"{self.PURPOSE} Unroll the time arcs to use it.", unroll)
-        if not network.is_decision and (self.NEEDS_DECISIONS or not len(network)):
-            hint = " Add a decision and a utility, or open an example." * self.NEEDS_DECISIONS
-            return self._step_aside(
-                self.PURPOSE + hint,
+    def objection(self, network: Network) -> Message | None:
+        if self.NEEDS_DECISIONS and not (network.is_decision or network.is_temporal):
+            examples = (
                 self.example("airport", "When to leave for the airport"),
                 self.example("oil", "Oil wildcatter"),
             )
+            return Message("Add a decision and a utility, or open an example.", offers=examples)
+        return super().objection(network)
+
+    def refresh(self) -> None:
+        network, evidence = self.session.model.network, self.session.model.evidence
         self._known = []
+        if objection := self.objection(network):
+            self.result.forget()
+            self.step_aside(objection)
+            return
         try:
             inputs, work = self.ask(Setting(network, evidence))
         except Error as error:
-            return self._step_aside(str(error), *self._offers(error))
-        self.page.show_content()
-        self._asking, running = True, self.result.job.request
+            self.result.forget()
+            self.whole.say(str(error), *self.result.offers(error))
+            return
+        self.whole.show_content()
         self.result.need((network, evidence, *inputs), work)
-        if self.result.job.request is not running:
-            self.result.job.wait(BRIEFLY)
-        self._asking = False
-        return self._show()
-
-    def rest(self) -> None:
-        self.result.rest()
 
     def handle(self, request: object) -> None:
         if isinstance(request, About):
             self.subject.aim(*request)
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._shown = None  # so that its highlights come back with it
-        super().hideEvent(event)
 
     def decision_picker(self) -> Picker:
         picker = Picker("Decision", 12)
@@ -147,45 +127,10 @@ class Study(View, Generic[T]):
             for name in names[:3]
         ]
 
-    def _step_aside(self, text: str, *offers: Offer) -> None:
-        self.result.forget()
-        self._clear()
-        self.page.say(text, *offers)
+    def _ways_on(self, error: Error) -> list[Offer]:
+        is_shared = type(error) is type(self.session.live.reading.problem)
+        return [] if is_shared else self.retractions(self._known)
 
     def _clear(self) -> None:
-        self._shown = None
         self.summary.setText("")
-        self.session.highlights.set(self, None)
-
-    def _show(self) -> None:
-        if self._asking:
-            return
-        value, error = self.result.value, self.result.error
-        self._veil.cover(value is None and error is None)
-        if value is None:
-            self._clear()
-            if self.body.text:
-                self.body.say("")
-        if error:
-            self.body.say(str(error), *self._offers(error))
-        elif value is not None and value is not self._shown:
-            self._shown = value
-            self.body.show_content()
-            self.present(value)
-
-    def _offers(self, error: Error) -> list[Offer]:
-        if isinstance(error, Stopped):
-            return [("Try again", self._retry)]
-        if type(error) is type(self.session.live.reading.problem):
-            message = describe_problem(self.session)
-            return list(message.offers if message else ())
-        return self.retractions(self._known)
-
-    def _renew_offers(self) -> None:
-        """The canvas may find the same problem later than this page, and it knows the way out."""
-        if self.isVisible() and self.result.error:
-            self._show()
-
-    def _retry(self) -> None:
-        self.result.forget()
-        self.refresh()
+        self.unlight()

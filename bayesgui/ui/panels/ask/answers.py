@@ -4,9 +4,11 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from time import monotonic
 
-from bayesgui.analysis.questions.answers import ask
+from bayesgui.analysis.questions.answers import solve
 from bayesgui.analysis.questions.digest import Digest, digest
-from bayesgui.model.errors import Error
+from bayesgui.analysis.questions.estimated import Estimated, estimated
+from bayesgui.analysis.questions.problem import Problem
+from bayesgui.model.errors import Error, TooLarge
 from bayesgui.model.progress import Progress
 from bayesgui.model.snapshot import Model, Question
 from bayesgui.ui.state.session import Session
@@ -19,7 +21,7 @@ class Answers:
     """`found` is true of the model as it is now. Each answer comes when it is ready."""
 
     def __init__(self, session: Session, changed: Callable[[], object]) -> None:
-        self.found: dict[Question, Digest | Error] = {}
+        self.found: dict[Question, Digest | Estimated | Error] = {}
         self._job, self._changed = session.new_job(), changed
         self._model = Model()
         self._wanted: Sequence[Question] = ()
@@ -58,13 +60,17 @@ class Answers:
                 "Answering a question", partial(_answer, self._model, question), keep, keep
             )
 
-    def _keep(self, question: Question, found: Digest | Error) -> None:
+    def _keep(self, question: Question, found: Digest | Estimated | Error) -> None:
         self.found[question] = found
         self._start()
         if not self._waiting:
             self._changed()
 
 
-def _answer(model: Model, question: Question, progress: Progress) -> Digest:
+def _answer(model: Model, question: Question, progress: Progress) -> Digest | Estimated:
     evidence = model.evidence if question.uses_evidence else None
-    return digest(ask(model.network, question.text, evidence, progress))
+    problem = Problem.parse(model.network, question.text, evidence)
+    try:
+        return digest(solve(problem, progress))
+    except TooLarge as reason:
+        return estimated(problem, reason, progress)

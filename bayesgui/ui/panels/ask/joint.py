@@ -9,19 +9,21 @@ from PySide6.QtWidgets import QCheckBox
 
 from bayesgui.analysis.questions import joint_table
 from bayesgui.analysis.questions.joint_table import MAX_EXPORT_ROWS, JointTable, Sums
+from bayesgui.model.errors import Error
 from bayesgui.model.findings import Evidence
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted
 from bayesgui.model.progress import Progress
 from bayesgui.ui.file_dialogs import CSV_KIND, choose_to_save
 from bayesgui.ui.panels.ask.asked import Asked
-from bayesgui.ui.panels.plain_page import WAITING, Page
+from bayesgui.ui.panels.result_view import ResultView
+from bayesgui.ui.panels.tool_page import ToolPage
 from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, label, named, row, tooltip
+from bayesgui.ui.widgets.messages import Offer
 from bayesgui.ui.widgets.picker import Picker
 from bayesgui.ui.widgets.rows import MOST_ROWS, Cell, Rows, RowsView
-from bayesgui.ui.widgets.veil import Veil
 
 T = TypeVar("T")
 BLOCK = 1024
@@ -29,6 +31,7 @@ MOST_BLOCKS = 8
 NUMBERS_LAST_UP_TO = 7
 """With more nodes than this the numbers come first, or they would be out of sight."""
 _NO_QUESTION = ""
+_WAITING = Cell("…", ink="muted")
 
 
 class _JointView(RowsView):
@@ -44,15 +47,12 @@ class _JointView(RowsView):
             self._session.tell(f"Up to {BLOCK:,} rows can be copied. Use Export for more.")
 
 
-class JointPage(Page):
-    purpose = "This page lists every atomic event with its probability."
+class JointPage(ToolPage):
+    PURPOSE = "This page lists every atomic event with its probability."
 
     def __init__(self, session: Session, asked: Asked) -> None:
         super().__init__(session)
         self._asked, self._marks_question = asked, True
-        self._table: Derived[tuple[JointTable, joint_table.Rows]] = Derived(
-            session, "Listing the joint table", self._show
-        )
         self._sums: Derived[Sums] = Derived(session, "Adding up the joint table", self._show_sums)
         self._fetching, self._exporting = session.new_job(), session.new_job()
         self._shown: JointTable | None = None
@@ -68,8 +68,10 @@ class JointPage(Page):
         sheet = column(self.rows, self.sums, self.size_note, spacing=3)
         sheet.setStretch(0, 1)
         tools = row(label("Mark", "muted"), self.question, self.narrow, STRETCH, self._export)
-        self.lay_out(tools, boxed(sheet))
-        self._veil = Veil(self.result)
+        doing = "Listing the joint table"
+        self.result = ResultView(session, doing, boxed(sheet), self._present, self._ways_on)
+        self.result.cleared.connect(self._clear)
+        self.lay_out(tools, self.result)
         self.question.picked.connect(self._pick)
         asked.changed.connect(self._follow_question)
         self.watch(session.document.changed, asked.changed, self.narrow.toggled)
@@ -86,12 +88,9 @@ class JointPage(Page):
         model, question = self.session.model, self._asked.current if self._marks_question else None
         evidence = model.evidence if question is None or question.uses_evidence else {}
         inputs = model.network, evidence, question.text if question else "", self.narrow.isChecked()
-        self._table.need(inputs, partial(_opened, *inputs))
-        self._table.job.wait(0.02)
-        self._show()
+        self.result.need(inputs, partial(_opened, *inputs))
 
     def rest(self) -> None:
-        self._table.rest()
         self._sums.rest()
         self._fetching.cancel()
 
@@ -105,21 +104,20 @@ class JointPage(Page):
     def _follow_question(self) -> None:
         self._marks_question = True
 
-    def _show(self) -> None:
-        value, error = self._table.value, self._table.error
-        self._veil.cover(value is None and error is None)
-        self._export.setEnabled(value is not None and value[0].row_count <= MAX_EXPORT_ROWS)
-        if value is None:
-            self._shown = None
-            self.sums.clear()
-            self._sums.forget()
-            self._fetching.cancel()
-            if error:
-                plain = ("Mark only the evidence", partial(self._pick, _NO_QUESTION))
-                self.result.say(str(error), *(self.retry(self._table) or [plain]))
-            return
-        table, first = value
-        self.result.show_content()
+    def _ways_on(self, error: Error) -> list[Offer]:
+        plain = "Mark only the evidence", partial(self._pick, _NO_QUESTION)
+        return [plain] if self.question.value else []
+
+    def _clear(self) -> None:
+        self._shown = None
+        self._export.setEnabled(False)
+        self.sums.clear()
+        self._sums.forget()
+        self._fetching.cancel()
+
+    def _present(self, opened: tuple[JointTable, joint_table.Rows]) -> None:
+        table, first = opened
+        self._export.setEnabled(table.row_count <= MAX_EXPORT_ROWS)
         if table is not self._shown:
             self._shown, self._blocks = table, {0: first}
             self._show_rows(table)
@@ -154,7 +152,7 @@ class JointPage(Page):
             if (rows := blocks.get(number)) is None:
                 self._wanted = number
                 self._fetch_soon.start()
-                return [WAITING] * (len(nodes) + len(numbers) + len(marks))
+                return [_WAITING] * (len(nodes) + len(numbers) + len(marks))
             given, asked = rows.matches_evidence[at], rows.matches_question[at]
             fill = "accent_soft" if asked else "evidence_soft" if given and is_mixed else ""
             fits = [given] * table.has_given + [asked] * bool(problem.events)

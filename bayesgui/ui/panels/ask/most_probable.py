@@ -14,29 +14,23 @@ from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted, listed, percents
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.panels.ask.requests import Explain
-from bayesgui.ui.panels.plain_page import Page
-from bayesgui.ui.problems import describe_problem
-from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.panels.result_view import ResultView
+from bayesgui.ui.panels.tool_page import ToolPage
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.selection import renames
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, label, named, row
 from bayesgui.ui.widgets.pills import Pills
-from bayesgui.ui.widgets.placeholder import Placeholder
 from bayesgui.ui.widgets.rows import Cell, Rows, RowsView
-from bayesgui.ui.widgets.veil import Veil
 
 _SCOPES = {"all": "Every node (MPE)", "chosen": "Chosen nodes (MAP)"}
 
 
-class MostProbablePage(Page):
-    purpose = "This page finds the states that are most probable together."
+class MostProbablePage(ToolPage):
+    PURPOSE = "This page finds the states that are most probable together."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._found: Derived[Explanation] = Derived(
-            session, "Finding the most probable states", self._show
-        )
         self._chosen: set[str] = set()
         self._listed: list[tuple[str, str]] = []
         self._names: list[str] = []
@@ -53,13 +47,15 @@ class MostProbablePage(Page):
         self.rows.horizontalHeader().setStretchLastSection(True)
         sheet = column(self.summary, self.rows, spacing=6)
         sheet.setStretch(1, 1)
-        self.answer = Placeholder(boxed(sheet))
-        self._veil = Veil(self.answer)
+        doing = "Finding the most probable states"
+        self.result = ResultView(session, doing, boxed(sheet), self._present)
+        self.result.cleared.connect(self.unlight)
         self._take = button("Choose the selected nodes", self._take_selection)
         self._copy = button("Copy", self.rows.copy, tip="Copy the table for a spreadsheet")
+        self.result.outputs = [self._copy]
         self.lay_out(
             row(self.scope, STRETCH, self._take, self._copy),
-            boxed(row(self.nodes, self.answer, spacing=12)),
+            boxed(row(self.nodes, self.result, spacing=12)),
         )
         self.scope.picked.connect(self._pick_scope)
         self.nodes.itemChanged.connect(self._tick)
@@ -88,54 +84,35 @@ class MostProbablePage(Page):
         if is_map:
             self._list_nodes(model.network)
         if names == []:
-            self._found.forget()
-        else:
-            inputs = model.network, model.evidence, names
-            self._found.need(inputs, partial(most_probable, *inputs))
-            self._found.job.wait(0.01)
-        self._show()
+            self.result.do_without("Tick the nodes that you care about. The others are summed out.")
+            return
+        inputs, shown = (model.network, model.evidence, names), self.result.value
+        self.result.need(inputs, partial(most_probable, *inputs))
+        if shown and shown is self.result.value:
+            self._present(shown)  # the canvas's beliefs, beside the states, may have come since
 
-    def rest(self) -> None:
-        self._found.rest()
+    def _present(self, found: Explanation) -> None:
+        model, reading = self.session.model, self.session.live.reading
+        self.session.highlights.set(self, Highlight(marks=found.states))
+        self.summary.setText(_summary(found, model))
+        self._names = names = list(found.states)
+        beliefs = reading.beliefs if reading.status == Status.EXACT else {}
 
-    def _show(self) -> None:
-        found, error, model = self._found.value, self._found.error, self.session.model
-        self._veil.cover(self._found.job.busy)
-        self._copy.setEnabled(found is not None)
-        self.session.highlights.set(self, Highlight(marks=found.states) if found else None)
-        if error:
-            problem = describe_problem(self.session)
-            is_shared = problem and type(error) is type(self.session.live.reading.problem)
-            self.answer.say(
-                str(error),
-                *(self.retry(self._found) or (problem.offers if problem and is_shared else ())),
-            )
-        elif found:
-            self.answer.show_content()
-            self.summary.setText(_summary(found, model))
-            self._names = names = list(found.states)
-            reading = self.session.live.reading
-            beliefs = reading.beliefs if reading.status == Status.EXACT else {}
+        def cells(at: int) -> Sequence[str | Cell]:
+            node, state = model.network[names[at]], found.states[names[at]]
+            finding, belief = model.evidence.get(node.name), beliefs.get(node.name)
+            if isinstance(finding, Is | Do):
+                note = "Observed" if isinstance(finding, Is) else "Set by intervention"
+                return [Cell(text, "evidence_soft") for text in (node.label, state, "", note)]
+            note = "Tied with another state" * (node.name in found.tied)
+            if belief is None:
+                return [node.label, state, "–", Cell(note, ink="muted")]
+            texts, index, best = percents(belief), node.index(state), int(belief.argmax())
+            if belief[best] > belief[index] + 1e-9:
+                note = f"Taken alone, “{node.states[best]}” is likelier: {texts[best]}"
+            return [node.label, state, texts[index], Cell(note, ink="muted")]
 
-            def cells(at: int) -> Sequence[str | Cell]:
-                node, state = model.network[names[at]], found.states[names[at]]
-                finding, belief = model.evidence.get(node.name), beliefs.get(node.name)
-                if isinstance(finding, Is | Do):
-                    note = "Observed" if isinstance(finding, Is) else "Set by intervention"
-                    return [Cell(text, "evidence_soft") for text in (node.label, state, "", note)]
-                note = "Tied with another state" * (node.name in found.tied)
-                if belief is None:
-                    return [node.label, state, "–", Cell(note, ink="muted")]
-                texts, index, best = percents(belief), node.index(state), int(belief.argmax())
-                if belief[best] > belief[index] + 1e-9:
-                    note = f"Taken alone, “{node.states[best]}” is likelier: {texts[best]}"
-                return [node.label, state, texts[index], Cell(note, ink="muted")]
-
-            self.rows.show_rows(
-                Rows(["Node", "State", "Belief in it", "Note"], len(names), cells, [2])
-            )
-        elif not self._found.job.busy:
-            self.answer.say("Tick the nodes that you care about. The others are summed out.")
+        self.rows.show_rows(Rows(["Node", "State", "Belief in it", "Note"], len(names), cells, [2]))
 
     def _list_nodes(self, network: Network) -> None:
         self.nodes.blockSignals(True)

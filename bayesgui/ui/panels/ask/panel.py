@@ -3,8 +3,7 @@
 from bayesgui.ui.panels.ask.asked import Asked
 from bayesgui.ui.panels.ask.questions import QuestionsPage
 from bayesgui.ui.panels.pages import Pages
-from bayesgui.ui.panels.tabs import lazy
-from bayesgui.ui.panels.view import Panel, View
+from bayesgui.ui.panels.view import Panel, View, lazy
 from bayesgui.ui.state.session import Session
 
 

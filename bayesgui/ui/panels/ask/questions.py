@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QSplitter
 
 from bayesgui.analysis.questions.building import starter_questions
 from bayesgui.analysis.questions.digest import Digest
+from bayesgui.analysis.questions.estimated import Estimated
 from bayesgui.model.errors import Error, ImpossibleEvidence
 from bayesgui.model.expressions.tokens import ExpressionError
 from bayesgui.model.phrasing import counted
@@ -16,8 +17,8 @@ from bayesgui.ui.panels.ask.asked import Asked
 from bayesgui.ui.panels.ask.composer import Composer
 from bayesgui.ui.panels.ask.detail import Detail
 from bayesgui.ui.panels.ask.requests import AddToQuestion, Begin
-from bayesgui.ui.panels.plain_page import Page
 from bayesgui.ui.panels.requests import ShowWorking
+from bayesgui.ui.panels.tool_page import ToolPage
 from bayesgui.ui.state.jobs import Stopped
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import boxed, column
@@ -26,12 +27,12 @@ from bayesgui.ui.widgets.placeholder import Placeholder
 
 _INVITATION = (
     "Type a question, or pick its nodes. Use and, or and not on either side of the bar. "
-    "The answer is exact, and its working appears here."
+    "The working appears here."
 )
 
 
-class QuestionsPage(Page):
-    purpose = "This page answers any probability question, and shows the working."
+class QuestionsPage(ToolPage):
+    PURPOSE = "This page answers any probability question, and shows the working."
 
     def __init__(self, session: Session, asked: Asked) -> None:
         super().__init__(session)
@@ -50,8 +51,7 @@ class QuestionsPage(Page):
         halves.addWidget(boxed(left))
         halves.addWidget(boxed(right))
         halves.setSizes([3750, 6250])
-        self.whole = Placeholder(halves)
-        self.setLayout(column(self.whole))
+        self.fill(halves)
         self.list.currentRowChanged.connect(asked.select)
         self.list.removed.connect(asked.remove)
         self.list.switched.connect(asked.switch_evidence)
@@ -108,6 +108,8 @@ class QuestionsPage(Page):
             evidence,
             is_glance=self.asked.is_glance(row),
         )
+        if isinstance(found, Estimated):
+            return entry._replace(value=found.value, aside="sampled", title=found.title)
         if isinstance(found, Digest):
             return entry._replace(
                 value=found.value, aside=found.aside, shares=found.shares, title=found.title

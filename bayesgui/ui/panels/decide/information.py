@@ -39,7 +39,7 @@ class Leads(NamedTuple):
 
 
 class InformationPage(Study[Leads]):
-    PURPOSE = "This ranks the nodes by how much it would help to observe each one next."
+    PURPOSE = "This page ranks the nodes by how much it would help to observe each one next."
     NEEDS_DECISIONS = False
 
     def __init__(self, session: Session, subject: Subject) -> None:
@@ -55,7 +55,7 @@ class InformationPage(Study[Leads]):
         lists.setStretch(0, 1)
         lists.setStretch(1, 1)
         tools = [label("Worth finding out for", "title"), self.targets, self.when]
-        self.lay_out(tools, column(lists, self.note))
+        self.arrange(tools, column(lists, self.note))
         self.when.picked.connect(self.refresh)
         self.bars.chosen.connect(self._go_to)
         self.useless.chosen.connect(self._go_to_useless)

@@ -33,7 +33,7 @@ class Risk(NamedTuple):
 
 
 class OutcomesPage(Study[list[Risk]]):
-    PURPOSE = "This shows how well or badly each option of a decision can turn out, and how often."
+    PURPOSE = "This page shows how well or badly each option can turn out, and how often."
 
     def __init__(self, session: Session, subject: Subject) -> None:
         super().__init__(session, subject, "Listing the outcomes")
@@ -51,7 +51,7 @@ class OutcomesPage(Study[list[Risk]]):
         content = row(self.table, self._charts, spacing=18)
         content.setStretch(0, 1)
         content.setStretch(1, 1)
-        self.lay_out([self.decisions, self.kind], content)
+        self.arrange([self.decisions, self.kind], content)
         self.kind.currentIndexChanged.connect(self._charts.setCurrentIndex)
         self.table.selectionModel().currentRowChanged.connect(self._show_bars)
         session.document.opened.connect(self._forget)

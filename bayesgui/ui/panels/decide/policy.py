@@ -36,7 +36,9 @@ class Policies(NamedTuple):
 
 
 class PolicyPage(Study[Policies]):
-    PURPOSE = "This shows the best option of each decision, in every situation that it can meet."
+    PURPOSE = (
+        "This page shows the best option of each decision, in every situation that it can meet."
+    )
 
     def __init__(self, session: Session, subject: Subject) -> None:
         super().__init__(session, subject, "Finding the best policy")
@@ -49,7 +51,7 @@ class PolicyPage(Study[Policies]):
         self._forms.addWidget(self.table)
         self._forms.addWidget(self.options)
         self.note = ElidedLabel(look="muted")
-        self.lay_out(
+        self.arrange(
             [label("Best policy", "title")],
             column(row(self.decisions, self._forms, spacing=14), self.note),
         )
@@ -69,8 +71,8 @@ class PolicyPage(Study[Policies]):
         if not advice:
             made = self.made(solution.setting)
             text = "Every decision is made." if made else "Add a decision to weigh its options."
-            self.body.say(text, *self.retractions(made))
-            self.session.highlights.set(self, None)
+            self.result.say(text, *self.retractions(made))
+            self.unlight()
             return
         lines = [[each.policy.decision.label, each.gist] for each in advice.values()]
         self.decisions.show_rows(Rows.of(["Decision", "Best"], lines))

@@ -14,14 +14,15 @@ from bayesgui.ui.widgets.working import WorkingView
 
 
 class WorkingPage(Study[Page]):
-    PURPOSE = "This writes out the sum of probability × utility for each option of a decision."
+    PURPOSE = "This page writes out the sum of probability × utility for each option of a decision."
 
     def __init__(self, session: Session, subject: Subject) -> None:
         super().__init__(session, subject, "Writing out the working")
         self.decisions = self.decision_picker()
         self.working = WorkingView()
-        self._copy = self.working.copy_button()
-        self.lay_out([self.decisions, self._copy], column(self.working))
+        copy = self.working.copy_button()
+        self.arrange([self.decisions, copy], column(self.working))
+        self.result.outputs = [copy]
         self.working.pointed.connect(self._point)
         self.working.chosen.connect(self._go_to)
 
@@ -34,13 +35,8 @@ class WorkingPage(Study[Page]):
 
         return (decision,), work
 
-    def refresh(self) -> None:
-        super().refresh()
-        self._copy.setEnabled(self.result.value is not None)
-
     def present(self, result: Page) -> None:
         self.working.show_page(result)
-        self._copy.setEnabled(True)
 
     def _point(self, name: str) -> None:
         self.session.highlights.set(self, Highlight(frozenset([name])) if name else None)

@@ -14,6 +14,7 @@ from bayesgui.model.network import Arc, Network
 from bayesgui.model.phrasing import counted, listed, percent
 from bayesgui.model.progress import Progress
 from bayesgui.ui.panels.requests import OnPage, ShowWorking
+from bayesgui.ui.panels.result_view import BRIEFLY
 from bayesgui.ui.panels.view import View
 from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.highlights import Highlight
@@ -33,19 +34,21 @@ from bayesgui.ui.widgets.controls import (
     set_look,
     tooltip,
 )
+from bayesgui.ui.widgets.veil import Veil
 
 if TYPE_CHECKING:
     from bayesgui.analysis.contributions import Contribution
     from bayesgui.analysis.why import Why
 
-BLINK = 60
-"""Milliseconds before an explanation gives way to “Working it out”. Most are replaced sooner."""
+SMALL = 30
+"""A network of up to this many nodes is explained before the next paint, so nothing flickers."""
 
 
 class _Answer(NamedTuple):
     why: "Why | None"
     """None if the exact method is over its budget."""
     arcs: frozenset[Arc]
+    instead: str = ""
 
 
 class WhySection(View):
@@ -55,11 +58,9 @@ class WhySection(View):
         self._asked: tuple[Network, Evidence, str, str | None] | None = None
         self._picked: tuple[str, str] | None = None
         self._findings: list[str] = []
-        # The click that changed the evidence is painted before any of this work begins.
+        # In a large network, the click that changed the evidence is painted first.
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._start)
-        self._patience = QTimer(self, singleShot=True, interval=BLINK)
-        self._patience.timeout.connect(self._wait)
 
         self.sentence = named(label(wrap=True), "Why did this move?")
         self.sentence.setTextFormat(Qt.TextFormat.RichText)
@@ -73,6 +74,7 @@ class WhySection(View):
         title = heading("Why did this move?")
         layout = column(title, self.sentence, self.bars, self.idle, links, STRETCH, spacing=4)
         self._body = boxed(layout)
+        self._veil = Veil(self._body)
         self._body.hide()
         self.setLayout(column(self._body))
         self.bars.chosen.connect(self._reveal)
@@ -91,41 +93,41 @@ class WhySection(View):
         if (asked := (network, model.evidence, node.name, state)) != self._asked:
             self._asked = asked
             self._answer.forget()
-            if not self._patience.isActive():
-                self._patience.start()
-        if status != Status.COMPUTING:
+            self._wait()
+        if status != Status.COMPUTING and len(network) <= SMALL:
+            self._start(BRIEFLY)
+        elif status != Status.COMPUTING:
             self._soon.start()
 
     def rest(self) -> None:
         self._asked = None
         self._answer.forget()
         self._soon.stop()
-        self._patience.stop()
 
-    def _start(self) -> None:
+    def _start(self, patience: float = 0) -> None:
         if self._asked and self.session.live.reading.status != Status.COMPUTING:
+            running = self._answer.job.request
             self._answer.need(self._asked, partial(_explained, *self._asked))
+            if self._answer.job.request is not running:
+                self._answer.job.wait(patience)
 
     def _show(self) -> None:
         answer, error = self._answer.value, self._answer.error
         if not (answer or error):
             return
-        self._patience.stop()
-        self._body.setMinimumHeight(0)
+        self._veil.cover(False)
         if answer and answer.why:
             self._explain(answer.why)
         else:
-            self._say(
-                str(error or "")
-                or "The network is too large to tell what each finding did. They reach this node "
-                "along the lit arcs."
-            )
+            self._say(answer.instead if answer else str(error))
         self.session.highlights.set(self, answer and Highlight(arcs=answer.arcs, yields=True))
 
     def _wait(self) -> None:
-        """At the same height, so that nothing in the inspector moves."""
-        self._body.setMinimumHeight(self._body.height() if self._body.isVisible() else 0)
-        self._say("Working it out…")
+        """The old explanation fades at once, where it is, so nothing in the inspector moves."""
+        if self._body.isHidden():
+            self._say("")
+        self.sentence.setAccessibleDescription("")
+        self._veil.cover(True)
         self.session.highlights.set(self, None)
 
     def _say(self, text: str) -> None:
@@ -186,7 +188,12 @@ def _explained(
     try:
         why = explain(network, name, evidence, state, progress)
     except TooLarge:
-        return _Answer(None, frozenset(Flow(network, evidence).active_arcs(name)))
+        from bayesgui.analysis.sampled_move import sampled_move
+
+        arcs = frozenset(Flow(network, evidence).active_arcs(name))
+        text = sampled_move(network, name, evidence, state, progress)
+        text += " The network is too large to tell what each finding did."
+        return _Answer(None, arcs, text + " They act along the lit arcs." * bool(arcs))
     return _Answer(why, why.arcs)
 
 

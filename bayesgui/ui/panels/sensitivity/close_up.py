@@ -15,14 +15,12 @@ from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress
 from bayesgui.model.typing_numbers import parse_number, write_number
 from bayesgui.ui.panels.requests import OpenCell
-from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.panels.result_view import ResultView
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import STRETCH, button, column, label, row
 from bayesgui.ui.widgets.fields import Field
 from bayesgui.ui.widgets.messages import Message
-from bayesgui.ui.widgets.placeholder import Placeholder
 from bayesgui.ui.widgets.plot import Chart, Plot
-from bayesgui.ui.widgets.veil import Veil
 
 
 class Opened(NamedTuple):
@@ -39,16 +37,14 @@ class CloseUp(QWidget):
         super().__init__()
         self._session = session
         self._opened: Opened | None = None
-        self.curve: Derived[Chart] = Derived(session, "Drawing the curve", self._draw)
         self.title = label(look="title", wrap=True)
         self.title.setMinimumWidth(120)
         self.cell = Field(QLineEdit(), "This number")
         self.cell.box.setFixedWidth(92)
         self.plot = Plot("Curve")
-        self._body = Placeholder(self.plot)
-        self._veil = Veil(self._body)
+        self.curve = ResultView(session, "Drawing the curve", self.plot, self.plot.show_chart)
         table = button("Open in its table", self.open_table, "link")
-        layout = column(self.title, row(self.cell.box, table, STRETCH), self._body, spacing=4)
+        layout = column(self.title, row(self.cell.box, table, STRETCH), self.curve, spacing=4)
         layout.setStretch(2, 1)
         layout.setContentsMargins(14, 0, 0, 0)
         self.setLayout(layout)
@@ -70,7 +66,6 @@ class CloseUp(QWidget):
         self.cell.show(write_number(value, digits=6), force=other)
         self.cell.box.setReadOnly(bool(formula_of(network[entry.node].definition)))
         self.curve.need((source, entry), draw)
-        self._draw()
 
     def open_table(self) -> None:
         session, opened = self._session, self._current()
@@ -103,12 +98,3 @@ class CloseUp(QWidget):
             f"Edit the table of {opened.network[entry.node].label}",
             lambda model: with_entry(model, entry, value),
         )
-
-    def _draw(self) -> None:
-        chart, error = self.curve.value, self.curve.error
-        self._veil.cover(chart is None and error is None)
-        if error:
-            self._body.say(str(error))
-        elif chart and chart is not self.plot.chart:
-            self._body.show_content()
-            self.plot.show_chart(chart)

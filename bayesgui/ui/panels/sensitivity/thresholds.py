@@ -35,7 +35,7 @@ class Thresholds:
 
 
 class ThresholdsPage(Study[Thresholds]):
-    PURPOSE = "This finds the value of each probability and utility at which a decision changes."
+    PURPOSE = "This page finds how far each number must move to change a decision."
 
     def __init__(self, session: Session, subject: Subject) -> None:
         super().__init__(session, subject, "Finding the thresholds")
@@ -47,7 +47,7 @@ class ThresholdsPage(Study[Thresholds]):
         self._rising = False
         listing = column(self.table, self.note, spacing=4)
         listing.setContentsMargins(0, 0, 12, 0)
-        self.lay_out(
+        self.arrange(
             [label("What would change", "title"), self.decisions, label("among"), self.among],
             column(self.close_up.beside(boxed(listing))),
         )
@@ -75,7 +75,7 @@ class ThresholdsPage(Study[Thresholds]):
         if not found:
             self.summary.setText("")
             decision = network[result.decision].label
-            self.body.say(
+            self.result.say(
                 f"None of these numbers, on its own, can change the choice for {decision}."
             )
             return
@@ -88,10 +88,6 @@ class ThresholdsPage(Study[Thresholds]):
         self.table.setCurrentIndex(self.table.model().index(index, 0))
         self._open()
         self.subject.entry = chosen
-
-    def rest(self) -> None:
-        super().rest()
-        self.close_up.curve.rest()
 
     def _start_again(self) -> None:
         self.among.setCurrentIndex(0)

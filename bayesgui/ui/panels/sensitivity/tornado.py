@@ -46,7 +46,7 @@ class Ranking:
 
 
 class TornadoPage(Study[Ranking]):
-    PURPOSE = "This ranks the numbers in the tables by how much it would matter if one were wrong."
+    PURPOSE = "This page ranks the tables’ numbers by how much it matters if one is wrong."
     NEEDS_DECISIONS = False
 
     def __init__(self, session: Session, subject: Subject) -> None:
@@ -62,7 +62,7 @@ class TornadoPage(Study[Ranking]):
         wrong = label("if this number were wrong by", "title")
         listing = column(self.bars, self.note, spacing=4)
         listing.setContentsMargins(0, 0, 8, 0)
-        self.lay_out(
+        self.arrange(
             [self._lead, self.targets, self.states, wrong, self.spread],
             column(self.close_up.beside(boxed(listing))),
         )
@@ -89,7 +89,7 @@ class TornadoPage(Study[Ranking]):
         whole, swings = result.whole, result.swings
         self.summary.setText(f"It is now {_amount(result.target, whole.result, 6)}.")
         if not swings:
-            self.body.say("No number in any table can change this result.")
+            self.result.say("No number in any table can change this result.")
             return
         count = counted(len(whole), "number")
         shown = f"The widest {len(swings)} of {count}" if len(whole) > len(swings) else count
@@ -101,10 +101,6 @@ class TornadoPage(Study[Ranking]):
         index = next((i for i, swing in enumerate(swings) if swing.entry == chosen), 0)
         self.bars.setCurrentIndex(self.bars.model().index(index, 0))
         self.subject.entry = chosen
-
-    def rest(self) -> None:
-        super().rest()
-        self.close_up.curve.rest()
 
     def _open(self) -> None:
         found, index = self.result.value, self.bars.currentIndex().row()

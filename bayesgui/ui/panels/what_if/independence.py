@@ -5,9 +5,9 @@ from PySide6.QtWidgets import QStackedWidget
 from bayesgui.analysis.independence import Relations, relations
 from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.snapshot import Model
-from bayesgui.ui.panels.plain_page import Page, blank
+from bayesgui.ui.panels.result_view import ResultView
+from bayesgui.ui.panels.tool_page import ToolPage
 from bayesgui.ui.panels.what_if.pair import PairView
-from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import STRETCH, ElidedLabel, boxed, column, heading, label, row
@@ -18,12 +18,12 @@ EVERY = ""
 """No node has this name."""
 
 
-class IndependencePage(Page):
-    purpose = "This page shows which nodes are independent given the evidence, and why."
+class IndependencePage(ToolPage):
+    PURPOSE = "This page shows which nodes are independent given the evidence, and why."
+    LEAST_NODES = 2
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._relations: Derived[Relations] = Derived(session, "Following paths", self._show)
         self._others: list[str] = []
         self.first, self.second = Picker("Node"), Picker("Other node")
         self.verdict, self.blanket = label(wrap=True), label(wrap=True)
@@ -36,9 +36,11 @@ class IndependencePage(Page):
         one = row(words, self.table, spacing=20)
         one.setStretch(0, 4)
         one.setStretch(1, 5)
+        self.result = ResultView(session, "Following paths", boxed(one), self._present)
+        self.result.cleared.connect(self.unlight)
         self.pair = PairView(session)
         self._views = QStackedWidget()
-        self._views.addWidget(boxed(one))
+        self._views.addWidget(self.result)
         self._views.addWidget(self.pair)
         self.key = ElidedLabel(look="muted")
         self.lay_out(row(self.first, label("and"), self.second, STRETCH, self.key), self._views)
@@ -49,7 +51,7 @@ class IndependencePage(Page):
         self.watch(session.document.changed, session.selection.changed)
 
     def refresh(self) -> None:
-        if not self.applies(least_nodes=2):
+        if not self.applies():
             return
         model, labels, selected = self.session.model, self.labels(), self.session.selection.nodes
         # With nothing selected, the page stays with the last question.
@@ -62,8 +64,7 @@ class IndependencePage(Page):
         if other := self.second.value:
             given = ", and C is the evidence" * bool(model.evidence.keys() - {name, other})
             self.key.setText(f"A is {model.network[name].label}, B is {labels[other]}{given}.")
-            self._relations.forget()
-            self.session.highlights.set(self, None)
+            self.result.forget()
             self.pair.names = name, other
             self._views.setCurrentIndex(1)
             self.pair.refresh()
@@ -71,10 +72,7 @@ class IndependencePage(Page):
             self.key.setText("")
             self._views.setCurrentIndex(0)
             inputs = model.network, name, model.evidence
-            self._relations.need(inputs, lambda _: relations(*inputs))
-
-    def rest(self) -> None:
-        self._relations.forget()
+            self.result.need(inputs, lambda _: relations(*inputs))
 
     def _select(self) -> None:
         names = [name for name in (self.first.value, self.second.value) if name]
@@ -82,17 +80,12 @@ class IndependencePage(Page):
         self.session.revealed.emit(names[-1])
 
     def _compare(self, at: int) -> None:
-        if self._relations.value and self.first.value:
+        if self.result.value and self.first.value:
             self.session.selection.set([self.first.value, self._others[at]])
 
-    def _show(self) -> None:
-        found, model, name = self._relations.value, self.session.model, self.first.value
-        if found is None or name is None:
-            self.verdict.setText(str(self._relations.error or "…"))
-            self.blanket.setText("…")
-            blank(self.table, 1)
-            self.session.highlights.set(self, None)
-            return
+    def _present(self, found: Relations) -> None:
+        model, name = self.session.model, self.first.value
+        assert name
         network = model.network
         self.verdict.setText(_verdict(model, name, found))
         members = listed((network[member].label for member in found.blanket), 6)

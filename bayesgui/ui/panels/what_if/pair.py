@@ -6,13 +6,11 @@ from PySide6.QtCore import Qt
 
 from bayesgui.analysis.independence import Factorisation, Separation, factorisation, separation
 from bayesgui.model.node import Node
-from bayesgui.ui.panels.plain_page import blank
+from bayesgui.ui.panels.result_view import ResultView
 from bayesgui.ui.panels.view import View
-from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import ElidedLabel, boxed, column, label, row
-from bayesgui.ui.widgets.placeholder import Placeholder
 from bayesgui.ui.widgets.rows import Cell, Rows, RowsView
 
 
@@ -22,8 +20,6 @@ class PairView(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self.names = "", ""
-        self._paths: Derived[Separation] = Derived(session, "Following paths", self._show_paths)
-        self._numbers: Derived[Factorisation] = Derived(session, "Comparing", self._show_numbers)
         self.verdict, self.reason = label(wrap=True), label(wrap=True)
         self.paths = RowsView("Paths")
         self.paths.horizontalHeader().setStretchLastSection(True)
@@ -31,8 +27,12 @@ class PairView(View):
         self.paths.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         self.table, self.equality = RowsView("Joint and product"), ElidedLabel()
         self.table.horizontalHeader().setStretchLastSection(True)
-        self.numbers = Placeholder(boxed(column(self.table, self.equality, spacing=6)))
-        layout = row(column(self.verdict, self.paths, self.reason, spacing=6), self.numbers)
+        paths = boxed(column(self.verdict, self.paths, self.reason, spacing=6))
+        numbers = boxed(column(self.table, self.equality, spacing=6))
+        self._paths = ResultView(session, "Following paths", paths, self._show_paths)
+        self._numbers = ResultView(session, "Comparing", numbers, self._show_numbers)
+        self._paths.cleared.connect(self._light)
+        layout = row(self._paths, self._numbers)
         layout.setSpacing(16)
         layout.setStretch(0, 9)
         layout.setStretch(1, 11)
@@ -46,21 +46,16 @@ class PairView(View):
             self._paths.need(inputs, partial(separation, *inputs))
             self._numbers.need(inputs, partial(factorisation, *inputs))
 
-    def rest(self) -> None:
-        self._paths.forget()
-        self._numbers.forget()
-
-    def _show_paths(self) -> None:
-        found = self._paths.value
-        self.verdict.setText(found.sentence if found else str(self._paths.error or "…"))
+    def _show_paths(self, found: Separation) -> None:
+        self.verdict.setText(found.sentence)
         lines = [
             [
                 Cell("Open", ink="accent") if path.is_open else Cell("Blocked", ink="muted"),
                 Cell(path.text, tip=f"{path.text}\n{path.reason}"),
             ]
-            for path in (found.paths if found else ())
+            for path in found.paths
         ]
-        if found and found.has_more_paths:
+        if found.has_more_paths:
             lines.append(
                 [Cell(""), Cell("There are more paths, none of them shorter.", ink="muted")]
             )
@@ -85,16 +80,9 @@ class PairView(View):
         )
         self.session.highlights.set(self, lit)
 
-    def _show_numbers(self) -> None:
-        found, model = self._numbers.value, self.session.model
-        if self._numbers.error:
-            self.numbers.say(str(self._numbers.error))
-            return
-        self.numbers.show_content()
-        self.equality.setText(found.sentence if found else "…")
-        if found is None:
-            blank(self.table, 0)
-            return
+    def _show_numbers(self, found: Factorisation) -> None:
+        model = self.session.model
+        self.equality.setText(found.sentence)
         first, second = (model.network[name] for name in self.names)
         given = " | C" if model.evidence.keys() - set(self.names) else ""
         self.table.show_rows(_rows(first, second, given, found))

@@ -1,8 +1,7 @@
 """The panel's pages."""
 
 from bayesgui.ui.panels.pages import Pages
-from bayesgui.ui.panels.tabs import lazy
-from bayesgui.ui.panels.view import Panel
+from bayesgui.ui.panels.view import Panel, lazy
 from bayesgui.ui.state.session import Session
 
 PAGES = (

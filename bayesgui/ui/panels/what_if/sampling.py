@@ -1,6 +1,5 @@
 """A sampled belief closing in on the exact one."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -8,10 +7,10 @@ from PySide6.QtWidgets import QAbstractSpinBox, QHeaderView, QSpinBox
 
 from bayesgui.analysis.convergence import Convergence, convergence
 from bayesgui.inference.sampling.estimates import METHODS, Unreliable
+from bayesgui.model.errors import Error
 from bayesgui.model.phrasing import from_log
-from bayesgui.ui.panels.plain_page import Page, blank
-from bayesgui.ui.state.derived import Derived
-from bayesgui.ui.state.jobs import Stopped
+from bayesgui.ui.panels.result_view import ResultView
+from bayesgui.ui.panels.tool_page import ToolPage
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import STRETCH, boxed, button, column, label, named, row
 from bayesgui.ui.widgets.messages import Offer
@@ -26,28 +25,30 @@ SPAN = 300
 """The plot ends with this many times the samples that it starts with."""
 
 
-class SamplingPage(Page):
-    purpose = "This page estimates a belief from random samples, beside its exact value."
+class SamplingPage(ToolPage):
+    PURPOSE = "This page estimates a belief from random samples, beside its exact value."
 
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._run: Derived[Convergence] = Derived(session, "Sampling", self._show)
         self.node, self.method = Picker("Node", 12), Picker("Method", 21)
         self.method.offer({key: name[0].upper() + name[1:] for key, name in METHODS.items()})
         self.method.setCurrentIndex(list(METHODS).index("weighting"))
         self.samples = _number("Samples", 1, MOST_SAMPLES, 10_000)
         self.samples.setStepType(QAbstractSpinBox.StepType.AdaptiveDecimalStepType)
         self.seed = _number("Seed", 0, 999_999, 1)
-        self.cancel = button("Cancel", self._run.job.stop)
         self._again = button("Draw again", self.seed.stepUp, tip="With the next seed")
         self.plot, self.table = Plot("The estimate as samples come in"), RowsView("Estimates")
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.summary = label(look="muted", wrap=True)
         side = boxed(column(self.table, self.summary, spacing=6))
         side.setFixedWidth(340)
+        content = boxed(row(self.plot, side, spacing=12))
+        self.result = ResultView(session, "Sampling", content, self._present, self._ways_on)
+        self.cancel = button("Cancel", self.result.job.stop)
+        self.result.job.busy_changed.connect(lambda: self.cancel.setEnabled(self.result.job.busy))
         numbers = row(label("Samples"), self.samples, label("Seed"), self.seed)
         tools = row(self.node, self.method, numbers, self._again, self.cancel, STRETCH)
-        self.lay_out(tools, boxed(row(self.plot, side, spacing=12)))
+        self.lay_out(tools, self.result)
         self.node.picked.connect(session.go_to)
         self.table.selectionModel().currentRowChanged.connect(self._draw)
         self.follow(self.node)
@@ -65,10 +66,7 @@ class SamplingPage(Page):
         assert name and method
         inputs = (model.network, name, model.evidence, method)
         numbers = self.samples.value(), self.seed.value()
-        self._run.need((*inputs, numbers), partial(convergence, *inputs, *numbers))
-
-    def rest(self) -> None:
-        self._run.rest()
+        self.result.need((*inputs, numbers), partial(convergence, *inputs, *numbers))
 
     def handle(self, request: object) -> None:
         """A method's name asks for a long run of it."""
@@ -76,35 +74,20 @@ class SamplingPage(Page):
             self.samples.setValue(max(LONG_RUN, self.samples.value()))
             self._use(request)
 
-    def _show(self) -> None:
-        found, error = self._run.value, self._run.error
-        self.cancel.setEnabled(not (found or error))
-        if error:
-            self.result.say(str(error), *self._ways_on())
-            return
-        self.result.show_content()
-        if found is None:
-            blank(self.table, 1)
-            self.summary.setText(f"Drawing {self.samples.value():,} samples…")
-        else:
-            self.table.show_rows(_rows(found))
-            self.summary.setText(_summary(found, bool(self.session.model.evidence)))
-            if not self.table.currentIndex().isValid():
-                self.table.selectRow(0)
+    def _present(self, found: Convergence) -> None:
+        self.table.show_rows(_rows(found))
+        self.summary.setText(_summary(found, bool(self.session.model.evidence)))
+        if not self.table.currentIndex().isValid():
+            self.table.selectRow(0)
         self._draw()
 
     def _draw(self) -> None:
-        found, state = self._run.value, max(0, self.table.currentIndex().row())
-        if found is None:
-            self.plot.show_chart(replace(self.plot.chart, series=()))
-            return
-        self.plot.show_chart(_chart(found, state))
+        if found := self.result.value:
+            self.plot.show_chart(_chart(found, max(0, self.table.currentIndex().row())))
 
-    def _ways_on(self) -> list[Offer]:
-        error, method = self._run.error, self.method.value
-        offers = self.retry(self._run)
-        if isinstance(error, Stopped):
-            return offers
+    def _ways_on(self, error: Error) -> list[Offer]:
+        method = self.method.value
+        offers: list[Offer] = []
         better = "guided" if method == "weighting" else "weighting"
         if method == "prior" or (isinstance(error, Unreliable) and method != "guided"):
             offers.append((f"Use {METHODS[better]}", partial(self._use, better)))

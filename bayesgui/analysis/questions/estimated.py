@@ -1,0 +1,77 @@
+"""What stands in for an exact answer that is over the memory budget: a sampled one, so worded."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+from bayesgui.analysis.questions.problem import Problem
+from bayesgui.analysis.working import notation
+from bayesgui.analysis.working.text import plain
+from bayesgui.model.errors import Error, TooLarge
+from bayesgui.model.progress import Progress, silent
+
+MOST_CELLS = 256
+
+
+@dataclass(frozen=True, eq=False)
+class Estimated:
+    """It reads as a `Crosstab` does. A line has the states, the estimate and its 95% margin."""
+
+    title: str
+    value: str
+    caveat: str
+    headings: list[str]
+    lines: list[tuple[tuple[str, ...], float, float]]
+
+    @property
+    def size(self) -> int:
+        return len(self.lines)
+
+    @property
+    def numeric(self) -> range:
+        return range(len(self.headings) - 2, len(self.headings))
+
+    def row(self, index: int) -> list[str]:
+        states, probability, margin = self.lines[index]
+        return [*states, _rounded(probability, margin), f"± {margin:.2g}"]
+
+    def text(self, progress: Progress = silent) -> str:
+        """For a spreadsheet."""
+        from bayesgui.formats.data.writing import Cell, rows_text
+
+        rows: list[list[Cell]] = [[*states, value, margin] for states, value, margin in self.lines]
+        return rows_text([self.headings, *rows])
+
+
+def estimated(problem: Problem, reason: TooLarge, progress: Progress = silent) -> Estimated:
+    """Raises `reason`, with what else went wrong, if sampling cannot answer either."""
+    from bayesgui.analysis.convergence import STANDARD_ERRORS
+    from bayesgui.analysis.questions.sampled import sampled_answer
+    from bayesgui.inference.sampling.estimation import DEFAULT_SAMPLES
+
+    if math.prod(problem.shape) > MOST_CELLS:
+        raise reason
+    try:
+        found = sampled_answer(problem, "guided", DEFAULT_SAMPLES, 0, progress)
+    except Error as error:
+        raise TooLarge(f"{reason} {error}") from error
+    cases = itertools.product(*(node.states for node in problem.asked_nodes))
+    margins = (STANDARD_ERRORS * found.errors).ravel().tolist()
+    lines = list(zip(cases, found.table.ravel().tolist(), margins, strict=True))
+    return Estimated(
+        plain(notation.question(problem)),
+        f"≈ {len(lines):,} numbers" if problem.asked_nodes else _rounded(*lines[0][1:]),
+        f"{reason} So this answer is sampled, and has no working. {found.summary}",
+        [*(node.label for node in problem.asked_nodes), "Sampled probability", "95% margin"],
+        lines,
+    )
+
+
+def _rounded(probability: float, margin: float) -> str:
+    """With no more digits than the margin allows, and never as if impossible or certain."""
+    if not margin:
+        return f"{probability:g}"
+    decimals = max(1, -math.floor(math.log10(margin)))
+    least = 10**-decimals
+    sign = "<" if probability < least else ">" if probability > 1 - least else "≈"
+    return f"{sign} {min(max(probability, least), 1 - least):.{decimals}f}"

@@ -1,0 +1,85 @@
+"""The base of a panel's page: a line of tools over a result, for the models that it applies to."""
+
+from functools import partial
+from typing import ClassVar
+
+from PySide6.QtWidgets import QLayout, QWidget
+
+from bayesgui.model.network import Network
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.panels.view import View
+from bayesgui.ui.state import editing
+from bayesgui.ui.state.selection import renames
+from bayesgui.ui.widgets.controls import boxed, column
+from bayesgui.ui.widgets.messages import Message
+from bayesgui.ui.widgets.picker import Picker
+from bayesgui.ui.widgets.placeholder import Placeholder
+
+
+class ToolPage(View):
+    PURPOSE: ClassVar[str]
+    """A sentence that begins “This page”, said where it does not apply."""
+    LEAST_NODES: ClassVar[int] = 1
+    TAKES_DECISIONS: ClassVar[bool] = False
+
+    def lay_out(self, tools: QLayout, result: QWidget) -> None:
+        layout = column(tools, result)
+        layout.setStretch(1, 1)
+        layout.setContentsMargins(12, 10, 12, 8)
+        self.fill(boxed(layout))
+
+    def fill(self, content: QWidget) -> None:
+        """In place of `lay_out`, for a page that is arranged in some other way."""
+        self.whole = Placeholder(content)
+        self.setLayout(column(self.whole))
+
+    def objection(self, network: Network) -> Message | None:
+        """What the network lacks for this page, and the ways on."""
+        example = self.example("asia", "Open an example")
+        if network.is_temporal:
+            unroll = "Unroll this network", partial(editing.unroll, self.session)
+            timeline = "Go to Timeline", partial(self.session.show_panel, "Timeline")
+            return Message("It needs a network without time arcs.", offers=(unroll, timeline))
+        if network.is_decision and not self.TAKES_DECISIONS:
+            decide = "Go to Decide", partial(self.session.show_panel, "Decide")
+            text = "It needs a network without decisions or utilities."
+            return Message(text, offers=(decide, example))
+        if len(network) < self.LEAST_NODES:
+            return Message("Draw some nodes to begin.", offers=(example,))
+        return None
+
+    def applies(self) -> bool:
+        """Begin `refresh` with this. If the page does not apply, it says why."""
+        if objection := self.objection(self.session.model.network):
+            self.step_aside(objection)
+            return False
+        self.whole.show_content()
+        return True
+
+    def step_aside(self, reason: Message) -> None:
+        self.rest()
+        self.unlight()
+        self.whole.say(f"{self.PURPOSE} {reason.text}", *reason.offers)
+
+    def unlight(self) -> None:
+        self.session.highlights.set(self, None)
+
+    def follow(self, *pickers: Picker) -> None:
+        """Call it before `watch`. A choice follows a renamed node, and ends with the document."""
+
+        def rename(before: Model, after: Model) -> None:
+            renamed = renames(before, after)
+            for picker in pickers:
+                if name := renamed.get(picker.value or ""):
+                    picker.offer({name: name})
+
+        def reset() -> None:
+            for picker in pickers:
+                picker.offer({})
+
+        self.session.document.changed.connect(rename)
+        self.session.document.opened.connect(reset)
+        self.watch(self.session.document.opened)
+
+    def labels(self) -> dict[str, str]:
+        return {node.name: node.label for node in self.session.model.network}
