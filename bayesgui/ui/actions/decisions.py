@@ -9,8 +9,8 @@ from bayesgui.model.edits.nodes import set_details
 from bayesgui.model.node import Node
 from bayesgui.model.typing_numbers import parse_number, write_number
 from bayesgui.ui.actions.records import Action, Entry, Feature, Test, has_nodes
+from bayesgui.ui.panels.decisions.subject import UTILITY, About
 from bayesgui.ui.panels.requests import OnPage
-from bayesgui.ui.panels.subject import UTILITY, About
 from bayesgui.ui.widgets.dialogs import ask_values
 
 if TYPE_CHECKING:
