@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QSize, Signal
+from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QTabWidget
 
@@ -64,5 +64,5 @@ class Tabs(QTabWidget):
         self.room_wanted.emit(self._rooms[index])
 
     def showEvent(self, event: QShowEvent) -> None:
-        self.current()
+        QTimer.singleShot(0, self, self.current)  # whoever showed the tabs may yet pick another
         super().showEvent(event)

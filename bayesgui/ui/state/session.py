@@ -1,9 +1,6 @@
 """All the state of one window. Views talk to this, never to each other."""
 
-import threading
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, Signal
 
@@ -11,7 +8,6 @@ from bayesgui.analysis.readings import Status
 from bayesgui.model.edits.arcs import Prior
 from bayesgui.model.edits.crossing import left_behind
 from bayesgui.model.errors import Error
-from bayesgui.model.network import Network
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.state.document import Document
 from bayesgui.ui.state.drafts import Drafts
@@ -20,9 +16,6 @@ from bayesgui.ui.state.jobs import Job, Stopped
 from bayesgui.ui.state.live import Live
 from bayesgui.ui.state.selection import Item, Selection
 from bayesgui.ui.widgets.messages import Message
-
-if TYPE_CHECKING:
-    from bayesgui.inference.engine import Engine
 
 
 class Session(QObject):
@@ -54,8 +47,6 @@ class Session(QObject):
         self.document.changed.connect(self.live.catch_up)
         self.document.refused.connect(self.report)
         self.drafts.dropped.connect(self.warn)
-        self._engine: Engine | None = None
-        self._engine_lock = threading.Lock()
 
     @property
     def model(self) -> Model:
@@ -83,16 +74,6 @@ class Session(QObject):
         job.busy_changed.connect(self.busy_changed)
         self.jobs.append(job)
         return job
-
-    @contextmanager
-    def engine(self, network: Network) -> Iterator["Engine"]:
-        """Inside a job: the engine that panels share, so that its tree is built only once."""
-        from bayesgui.inference.engine import Engine
-
-        with self._engine_lock:
-            self._engine = self._engine or Engine(network)
-            self._engine.update(network)
-            yield self._engine
 
     def tell(self, message: Message | str | None) -> None:
         self.told.emit(Message(message) if isinstance(message, str) else message)
