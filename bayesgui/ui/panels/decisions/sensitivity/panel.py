@@ -2,10 +2,10 @@
 
 from functools import partial
 
+from bayesgui.ui.panels.decisions.sensitivity.thresholds import ThresholdsPage
+from bayesgui.ui.panels.decisions.sensitivity.tornado import TornadoPage
+from bayesgui.ui.panels.decisions.subject import Subject
 from bayesgui.ui.panels.pages import Pages
-from bayesgui.ui.panels.sensitivity.thresholds import ThresholdsPage
-from bayesgui.ui.panels.sensitivity.tornado import TornadoPage
-from bayesgui.ui.panels.subject import Subject
 from bayesgui.ui.panels.view import Panel
 from bayesgui.ui.state.session import Session
 

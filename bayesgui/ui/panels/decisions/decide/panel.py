@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from bayesgui.ui.panels.decide.information import InformationPage
-from bayesgui.ui.panels.decide.policy import PolicyPage
-from bayesgui.ui.panels.decide.working import WorkingPage
+from bayesgui.ui.panels.decisions.decide.information import InformationPage
+from bayesgui.ui.panels.decisions.decide.policy import PolicyPage
+from bayesgui.ui.panels.decisions.decide.working import WorkingPage
+from bayesgui.ui.panels.decisions.subject import Subject
 from bayesgui.ui.panels.pages import Pages
-from bayesgui.ui.panels.subject import Subject
 from bayesgui.ui.panels.view import Panel, View
 from bayesgui.ui.state.session import Session
 
 
 def _outcomes(session: Session, subject: Subject) -> View:
-    from bayesgui.ui.panels.decide.outcomes import OutcomesPage  # it brings in the plots
+    from bayesgui.ui.panels.decisions.decide.outcomes import OutcomesPage  # it brings in the plots
 
     return OutcomesPage(session, subject)
 

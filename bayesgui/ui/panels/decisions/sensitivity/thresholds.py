@@ -14,10 +14,10 @@ from bayesgui.model.definition import Kind
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.progress import Progress
-from bayesgui.ui.panels.sensitivity.charts import utility_chart
-from bayesgui.ui.panels.sensitivity.close_up import CloseUp, Opened
-from bayesgui.ui.panels.study import Question, Study
-from bayesgui.ui.panels.subject import Subject
+from bayesgui.ui.panels.decisions.sensitivity.charts import utility_chart
+from bayesgui.ui.panels.decisions.sensitivity.close_up import CloseUp, Opened
+from bayesgui.ui.panels.decisions.study import Question, Study
+from bayesgui.ui.panels.decisions.subject import Subject
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import boxed, column, label
 from bayesgui.ui.widgets.picker import Picker

@@ -12,10 +12,10 @@ from bayesgui.analysis.working.page import number
 from bayesgui.model.phrasing import counted
 from bayesgui.model.progress import Progress
 from bayesgui.model.typing_numbers import write_number
-from bayesgui.ui.panels.sensitivity.charts import belief_chart, utility_chart
-from bayesgui.ui.panels.sensitivity.close_up import CloseUp, Opened
-from bayesgui.ui.panels.study import Question, Study
-from bayesgui.ui.panels.subject import Subject
+from bayesgui.ui.panels.decisions.sensitivity.charts import belief_chart, utility_chart
+from bayesgui.ui.panels.decisions.sensitivity.close_up import CloseUp, Opened
+from bayesgui.ui.panels.decisions.study import Question, Study
+from bayesgui.ui.panels.decisions.subject import Subject
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.bars import Bar, Bars
 from bayesgui.ui.widgets.controls import ElidedLabel, boxed, choice, column, label, tooltip

@@ -5,8 +5,8 @@ from bayesgui.analysis.decisions.solution import decide
 from bayesgui.analysis.decisions.working import decision_working
 from bayesgui.analysis.working.page import Page
 from bayesgui.model.progress import Progress, part
-from bayesgui.ui.panels.study import Question, Study
-from bayesgui.ui.panels.subject import Subject
+from bayesgui.ui.panels.decisions.study import Question, Study
+from bayesgui.ui.panels.decisions.subject import Subject
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import column

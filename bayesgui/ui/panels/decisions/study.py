@@ -12,8 +12,8 @@ from bayesgui.model.errors import Error
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
 from bayesgui.model.progress import Progress
+from bayesgui.ui.panels.decisions.subject import UTILITY, About, Subject
 from bayesgui.ui.panels.result_view import ResultView
-from bayesgui.ui.panels.subject import UTILITY, About, Subject
 from bayesgui.ui.panels.tool_page import ToolPage
 from bayesgui.ui.state import editing
 from bayesgui.ui.state.session import Session

@@ -12,8 +12,8 @@ from bayesgui.analysis.working.page import number
 from bayesgui.model.arrays import Ints
 from bayesgui.model.phrasing import listed, percent
 from bayesgui.model.progress import Progress, part
-from bayesgui.ui.panels.study import Question, Study
-from bayesgui.ui.panels.subject import Subject
+from bayesgui.ui.panels.decisions.study import Question, Study
+from bayesgui.ui.panels.decisions.subject import Subject
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.bars import Bar, Bars

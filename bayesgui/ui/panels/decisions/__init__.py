@@ -1,0 +1,1 @@
+"""The Decide and Sensitivity panels, and what their pages share."""
