@@ -22,7 +22,7 @@ class Reader:
     """Use it from one thread at a time."""
 
     def __init__(self) -> None:
-        self._engine = Engine(Network())
+        self._engine = Engine(Network(), hurried=True)
         self._priors: Beliefs | None = None
         self._timeline: Timeline | None = None
 

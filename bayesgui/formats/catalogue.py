@@ -49,13 +49,13 @@ _ELSEWHERE = {
 _ALL_EXTENSIONS = ", ".join(kind.extensions[0] for kind in FORMATS)
 
 
-def format_of(data: bytes, path: str | os.PathLike[str] | None) -> Format:
+def format_of(data: bytes, path: str | os.PathLike[str]) -> Format:
     """By how the file begins, since extensions are shared and often wrong, or else by its name."""
     if found := _by_opening(data):
         return found
     if not _head(data).strip():
         raise FileError(path, "The file is empty.")
-    suffix = Path(path or "").suffix.lower()
+    suffix = Path(path).suffix.lower()
     # The reader for the extension can say where the file goes wrong.
     if found := _by_extension(suffix):
         return found

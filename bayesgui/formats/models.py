@@ -3,12 +3,19 @@
 import os
 import warnings
 from collections.abc import Iterable
-from pathlib import Path
 
 from bayesgui.formats.atomic import atomic_write
-from bayesgui.formats.catalogue import FORMATS, NATIVE, Format, format_of, format_to_write
+from bayesgui.formats.catalogue import (
+    FORMATS,
+    NATIVE,
+    Format,
+    format_at,
+    format_of,
+    format_to_write,
+)
 from bayesgui.formats.examples import locate
-from bayesgui.formats.text import decode, read_bytes
+from bayesgui.formats.text import as_path, decode, read_bytes
+from bayesgui.model.arguments import expect
 from bayesgui.model.errors import Error, FileError, Notice
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, silent
@@ -86,6 +93,8 @@ def save(model: Model | Network, path: FilePath, *, overwrite: bool = False) -> 
 
     Another program's file that holds more than bayesgui can write is replaced only on `overwrite`.
     """
+    expect(model, Model | Network, "The first argument of save must be a model or a network")
+    path = as_path(path)
     whole = Model(model) if isinstance(model, Network) else model
     try:
         warn_of(write_model(whole, path, overwrite=overwrite))
@@ -95,20 +104,17 @@ def save(model: Model | Network, path: FilePath, *, overwrite: bool = False) -> 
 
 def _loss_by_replacing(path: FilePath, progress: Progress) -> str | None:
     """What the foreign file at `path` holds that would not survive being opened and saved."""
-    if format_to_write(path) == NATIVE or not Path(path).is_file():
+    kind, native = format_at(path), format_to_write(path) == NATIVE
+    if kind is None or (native and kind == NATIVE):
         return None
     from bayesgui.formats.foreign.conversion import fitted_to, imported
 
-    try:
-        data = read_bytes(path)
-        kind = format_of(data, None)
-    except FileError:
-        return None  # not a model at all
     if kind == NATIVE:
         return "The file that is there is a bayesgui model, under another extension."
     try:
-        model, notices, styled = imported(decode(data, path), kind, path, lambda _: progress(0))
-        changes = fitted_to(model, kind)[1] if kind.named else []
+        text = decode(read_bytes(path), path)
+        model, notices, styled = imported(text, kind, path, lambda _: progress(0))
+        changes = fitted_to(model, kind)[1] if kind.named and not native else []
     except Error as error:
         cause = error.cause if isinstance(error, FileError) else error
         return f"The file that is there holds what bayesgui cannot read. {cause}"

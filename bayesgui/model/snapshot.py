@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from types import MappingProxyType
 from typing import NamedTuple
 
+from bayesgui.model.arguments import expect
 from bayesgui.model.diagram import Diagram
 from bayesgui.model.errors import InvalidModel, UnknownName
 from bayesgui.model.findings import Evidence, Is, as_evidence
@@ -33,10 +34,17 @@ class Model:
     """The class node, if the network is used as a classifier."""
 
     def __post_init__(self) -> None:
+        expect(self.diagram, Diagram, "The diagram must be a Diagram")
+        expect(self.scenarios, Mapping, "The scenarios must be a dict from names to evidence")
+        expect(self.observations, Observations, "The observations must be Observations")
+        expect(self.target, str | None, "The target must be the name of a node")
+        expect(self.questions, tuple | list, "The questions must be a list")
+        for question in self.questions:
+            expect(question, Question, "Each question must be a Question")
         object.__setattr__(self, "evidence", self._checked(self.evidence))
         scenarios = {name: self._checked(found) for name, found in self.scenarios.items()}
         object.__setattr__(self, "scenarios", MappingProxyType(scenarios))
-        if not all(name.strip() for name in scenarios):
+        if not all(isinstance(name, str) and name.strip() for name in scenarios):
             raise InvalidModel("A scenario needs a name.")
         diagram, names = self.diagram, self.network.names
         target = () if self.target is None else (self.target,)

@@ -168,3 +168,29 @@ def test_notices_are_warnings_at_the_line_of_the_caller(tmp_path):
     with pytest.warns(bayesgui.Notice, match="names") as caught:
         bayesgui.save(dentist(), tmp_path / "a.uai")
     assert caught[0].filename == __file__
+
+
+def test_a_foreign_file_under_our_extension_is_protected_too(tmp_path):
+    (path := tmp_path / "a.bayesnet").write_text(
+        text := TYPED["typed.net"].replace("label", "cost")
+    )
+    with pytest.raises(WouldLose, match="cost"):
+        bayesgui.save(dentist(), path)
+    assert path.read_text() == text
+
+
+@pytest.mark.parametrize("path", [None, 3, "", "a\0.bif", "x" * 300 + ".bif"], ids=range(5))
+def test_what_is_no_path(path):
+    with pytest.raises(bayesgui.Error):
+        bayesgui.load(path)
+    with pytest.raises(bayesgui.Error):
+        bayesgui.save(dentist(), path)
+
+
+def test_the_home_folder_and_swapped_arguments(tmp_path, monkeypatch):
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(tmp_path))
+    bayesgui.save(dentist(), "~/a.bif")
+    assert bayesgui.load("~/a.bif") == bayesgui.load(tmp_path / "a.bif")
+    with pytest.raises(bayesgui.Error, match="first argument"):
+        bayesgui.save("a.bif", dentist())

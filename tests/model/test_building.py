@@ -104,3 +104,18 @@ def test_spellings_of_a_finding(name, given, belief):
 def test_what_is_not_plain_is_explained(call, cause):
     with pytest.raises(bayesgui.Error, match=cause):
         call()
+
+
+@pytest.mark.parametrize(
+    ("name", "rest"),
+    [("ask", ["P(Rain)"]), ("decide", []), ("timeline", []), ("fit", ["a"]), ("classify", "ab")],
+)
+def test_a_model_in_the_place_of_its_network(name, rest):
+    with pytest.raises(bayesgui.Error, match=r"give model\.network"):
+        getattr(bayesgui, name)(Model(NETWORK), *rest)
+
+
+@pytest.mark.parametrize("field", ["diagram", "scenarios", "questions", "observations", "target"])
+def test_a_part_of_a_model_of_the_wrong_type(field):
+    with pytest.raises(bayesgui.Error, match="must be"):
+        Model(NETWORK, **{field: ["Rain"]})

@@ -17,7 +17,7 @@ from bayesgui.inference.elimination import eliminate, is_possible
 from bayesgui.inference.factors import Factor, network_factors, relevant_nodes
 from bayesgui.model.arrays import Floats
 from bayesgui.model.findings import Evidence, EvidenceLike
-from bayesgui.model.network import Network
+from bayesgui.model.network import Network, require_network
 from bayesgui.model.progress import Progress, part, silent
 
 
@@ -28,6 +28,7 @@ def decide(
 
     A finding on a decision commits to that option.
     """
+    require_network(network)
     return Solution(Plan(Setting(network, evidence), progress), progress)
 
 

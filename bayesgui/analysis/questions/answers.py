@@ -19,7 +19,7 @@ from bayesgui.model.arrays import Floats
 from bayesgui.model.errors import ImpossibleEvidence, TooLarge
 from bayesgui.model.expressions.tree import links_in
 from bayesgui.model.findings import Evidence, EvidenceLike, Is
-from bayesgui.model.network import Network
+from bayesgui.model.network import Network, require_network
 from bayesgui.model.phrasing import big_number, percent
 from bayesgui.model.progress import Progress, silent
 
@@ -98,6 +98,7 @@ def ask(
     network: Network, text: str, evidence: EvidenceLike | None = None, progress: Progress = silent
 ) -> Answer:
     """The exact answer to a question such as “P(a or not b | c)”, given any further evidence."""
+    require_network(network)
     return solve(Problem.parse(network, text, evidence), progress)
 
 

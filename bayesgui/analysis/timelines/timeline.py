@@ -17,7 +17,7 @@ from bayesgui.inference.temporal.process import (
 from bayesgui.inference.temporal.solving import Solver
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.errors import InvalidModel
-from bayesgui.model.network import Network
+from bayesgui.model.network import Network, require_network
 from bayesgui.model.observations import GAP, Observations, ObservationsLike, as_observations
 from bayesgui.model.progress import Progress, part, silent
 
@@ -35,6 +35,7 @@ def timeline(
     A sequence holds state names with None for a gap, or state indices with -1. Without `steps`,
     the timeline is as long as the longest one.
     """
+    require_network(network)
     return Timeline(network, as_observations(network, observations, steps), progress)
 
 
