@@ -1,6 +1,9 @@
 """Why one case falls in its class: the prior times a factor for each finding."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,11 +22,22 @@ from bayesgui.inference.engine import Engine
 from bayesgui.inference.factors import require_plain
 from bayesgui.inference.logarithms import logs_of, scaled
 from bayesgui.model.arrays import Floats
-from bayesgui.model.findings import Do, Evidence, Is
+from bayesgui.model.findings import Do, Evidence, Finding, Is
 from bayesgui.model.network import Network
-from bayesgui.model.phrasing import listed
+from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.progress import Progress, silent
 from bayesgui.model.tables import Table
+
+_MOST_TERMS = 40
+_MOST_CLASSES = 12
+
+
+class Term(NamedTuple):
+    """A line of the working: one finding, or the product of many."""
+
+    text: str
+    node: str | None
+    logs: Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +50,8 @@ class Verdict:
     """Findings by states: ln P(finding | class)."""
     chained: bool
     """The findings depend on each other, so each factor is also given the findings before it."""
+    terms: tuple[Term, ...]
+    """The factors as they are shown, with absent keywords and any long tail multiplied together."""
 
     @property
     def log_products(self) -> Floats:
@@ -51,18 +67,40 @@ class Verdict:
         shares = self.probabilities
         return [self.states[i] for i in np.flatnonzero(shares >= shares.max() - 1e-12)]
 
+    @cached_property
+    def ranking(self) -> list[int]:
+        """The states, most probable first."""
+        return list(np.argsort(-self.log_products, kind="stable").tolist())
+
     def pushes(self, state: int | None = None) -> dict[str, float]:
         """Each finding's log odds for a state, by default the winner, against its best rival.
 
         The strongest come first. A finding that rules either state out is infinite.
         """
-        order = np.argsort(-self.log_products, kind="stable").tolist()
-        state = order[0] if state is None else state
-        rival = next((other for other in order if other != state), state)
-        ours, theirs = self.log_factors[:, state], self.log_factors[:, rival]
-        sizes = np.subtract(ours, theirs, out=np.zeros(len(ours)), where=ours != theirs)
-        pairs = zip(self.findings, sizes.tolist(), strict=True)
+        pairs = zip(self.findings, self._pushes(self.log_factors, state), strict=True)
         return dict(sorted(pairs, key=lambda pair: -abs(pair[1])))
+
+    def push(self, term: Term) -> float:
+        return self._pushes(term.logs[None], None)[0]
+
+    def _pushes(self, logs: Floats, state: int | None) -> list[float]:
+        state = self.ranking[0] if state is None else state
+        rival = next((other for other in self.ranking if other != state), state)
+        ours, theirs = logs[:, state], logs[:, rival]
+        differ = ~np.isclose(ours, theirs, rtol=0, atol=1e-12)
+        return list(np.subtract(ours, theirs, out=np.zeros(len(ours)), where=differ).tolist())
+
+
+def odds_factor(push: float) -> str:
+    """What a push does to the odds.
+
+    >>> [odds_factor(push) for push in (math.log(2.5), -math.log(40), 0, math.inf)]
+    ['× 2.5', '÷ 40', '× 1', 'decisive']
+    """
+    if math.isinf(push):
+        return "decisive"
+    size = number(math.exp(abs(push)), 3) if abs(push) < 700 else log_number(abs(push))
+    return f"{'÷' if push < 0 else '×'} {size}"
 
 
 def classify_case(
@@ -74,6 +112,7 @@ def classify_case(
     # Interventions come first, since the chain rule holds only within the network that they make.
     forced = {n: f for n, f in evidence.items() if n != target and isinstance(f, Do)}
     findings = {n: f for n, f in evidence.items() if n != target and n not in forced}
+    findings = dict(sorted(findings.items(), key=lambda item: _is_absent(network, *item)))
     direct = [_factor(network, target, name, findings) for name in findings]
     rows = [factor for factor in direct if factor is not None]
     chained = bool(node.parents or forced) or len(rows) < len(direct)
@@ -83,7 +122,8 @@ def classify_case(
         factors = joints[1:] - before
     else:
         prior, factors = logs_of(node.table), logs_of(np.reshape(rows, (-1, len(node.states))))
-    verdict = Verdict(target, node.states, findings, prior, factors, chained)
+    terms = _terms(network, findings, factors, chained)
+    verdict = Verdict(target, node.states, findings, prior, factors, chained, terms)
     if np.isinf(verdict.log_products).all():
         Engine(network).beliefs(findings, progress)  # raises, naming the findings that clash
     return verdict
@@ -91,22 +131,23 @@ def classify_case(
 
 def verdict_page(verdict: Verdict) -> Page:
     target, states, winners = verdict.target, verdict.states, verdict.winners
-    given = f"{target}, findings above" if verdict.chained else target
 
     def row(label: Line, logs: Floats) -> list[Line]:
-        return [label, *map(log_number, logs)]
+        return [label, *(log_number(logs[state]) for state in shown)]
 
-    rows = [row(Run(f"P({target})", target), verdict.log_prior)]
-    for (name, finding), logs in zip(verdict.findings.items(), verdict.log_factors, strict=True):
-        rows.append(row(Run(f"P({finding.describe(name)} | {given})", name), logs))
+    shown = sorted(verdict.ranking[:_MOST_CLASSES])
+    rows = [row(Run("P(c)", target), verdict.log_prior)]
+    given = "c, above" if verdict.chained else "c"
+    rows += [row(Run(f"× P({t.text} | {given})", t.node), t.logs) for t in verdict.terms]
     rows += [
         row("Product", verdict.log_products),
-        ["Normalised", *map(number, verdict.probabilities)],
+        ["Normalised", *map(number, verdict.probabilities[shown])],
     ]
     best = states.index(winners[0])
-    products = [log_number(product) for product in verdict.log_products]
+    products = [log_number(product) for product in verdict.log_products[shown]]
+    products += ["…"] * (len(shown) < len(states))
     steps: list[Line] = [
-        Ratio(products[best], " + ".join(products)),
+        Ratio(log_number(verdict.log_products[best]), " + ".join(products)),
         number(verdict.probabilities[best]),
     ]
     outcome = (
@@ -115,12 +156,49 @@ def verdict_page(verdict: Verdict) -> Page:
         else f"The most probable class is {winners[0]}."
     )
     blocks = (
-        Paragraph("Multiply each class's prior by the probability of each finding, and normalise."),
-        Grid(["", *states], rows, range(1, len(states) + 1), [len(rows) - 1]),
-        Equation(f"P({target} = {winners[0]} | findings)", steps),
+        Equation(f"P({winners[0]} | case)", steps),
+        Grid(
+            ["Class c", *(states[i] for i in shown)],
+            rows,
+            range(1, len(shown) + 1),
+            [len(rows) - 1],
+        ),
+        Paragraph(
+            "Multiply each class's prior by the probability of each finding, and normalise."
+            + " These findings depend on each other, so each is also given those above it."
+            * (verdict.chained and len(verdict.terms) > 1)
+        ),
         Paragraph(outcome),
     )
     return Page(f"Classifying {target}", blocks)
+
+
+def _is_absent(network: Network, name: str, finding: Finding) -> bool:
+    node = network[name]
+    return bool(node.keyword) and finding == Is(node.states[-1])
+
+
+def _terms(network: Network, findings: Evidence, logs: Floats, chained: bool) -> tuple[Term, ...]:
+    """Absent keywords come last among the findings."""
+    items = list(findings.items())
+    absent = sum(_is_absent(network, *item) for item in items)
+    end = len(items) - absent * (absent > 1)
+    rows = np.arange(end)
+    if end > _MOST_TERMS and not chained:
+        rows = np.argsort(-np.ptp(logs[:end].clip(-1e6), axis=1), kind="stable")
+    kept, rest = np.split(rows, [_MOST_TERMS - 1 if end > _MOST_TERMS else end])
+    terms = []
+    for row in sorted(kept.tolist()):
+        name, finding = items[row]
+        node = network[name]
+        present = node.keyword and finding == Is(node.states[0])
+        text = (
+            f"“{node.keyword.word}”" if node.keyword and present else finding.describe(node.label)
+        )
+        terms.append(Term(text, name, logs[row]))
+    for some, noun in ((rest, "other finding"), (np.arange(end, len(items)), "absent word")):
+        terms += [Term(counted(len(some), noun), None, logs[some].sum(axis=0))] * bool(len(some))
+    return tuple(terms)
 
 
 def _factor(network: Network, target: str, name: str, findings: Evidence) -> Floats | None:

@@ -1,0 +1,22 @@
+"""The data behind the bundled classifiers."""
+
+from pathlib import Path
+
+from bayesgui.formats.examples import FOLDER
+from bayesgui.formats.models import read_model
+from bayesgui.learning.naive_bayes import Settings
+from bayesgui.model.network import Network
+from bayesgui.model.snapshot import Model
+
+_LESSONS = {
+    ("Play tennis", "Play"): ("tennis", Settings(smoothing=0)),
+    ("Spam filter", "Kind"): ("spam", Settings(keywords=24)),
+}
+
+
+def example_lesson(model: Model) -> tuple[Path, Settings, Network] | None:
+    """If the model began as an example: its data, its settings and its network before any edit."""
+    if lesson := _LESSONS.get((model.network.name, model.target or "")):
+        name, settings = lesson
+        return FOLDER / f"{name}.csv", settings, read_model(FOLDER / f"{name}.bayesnet")[0].network
+    return None

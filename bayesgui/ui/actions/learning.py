@@ -1,0 +1,51 @@
+"""Actions for learning from data."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import TYPE_CHECKING
+
+from bayesgui.ui.actions.records import Action, Entry, Feature
+from bayesgui.ui.panels.classify import requests
+from bayesgui.ui.panels.classify.requests import ChooseData, ClassifyBy
+from bayesgui.ui.panels.requests import OnPage, PasteData
+
+if TYPE_CHECKING:
+    from bayesgui.ui.window import Window
+
+
+def _ask(request: object, window: "Window") -> None:
+    window.show_panel("Classify", request)
+
+
+def _is_plain(window: "Window") -> bool:
+    network = window.session.model.network
+    return len(network) > 0 and not (network.is_temporal or network.is_decision)
+
+
+def _context(window: "Window") -> Iterator[Entry]:
+    if (node := window.session.selection.node) and _is_plain(window):
+        yield Action("Use as the class", partial(_ask, ClassifyBy(node.name)))
+
+
+FEATURE = Feature(
+    new=(Action("Classifier from data…", partial(_ask, ChooseData())),),
+    data=(
+        Action(
+            "Open data…",
+            partial(_ask, ChooseData()),
+            ("Ctrl+Shift+O",),
+            tip="Learn a naive Bayes classifier from a CSV file or a spreadsheet",
+        ),
+        Action("Paste cells as data", partial(_ask, PasteData()), ("Ctrl+Shift+V",)),
+        None,
+        Action("Classify one case", partial(_ask, OnPage(requests.CASE)), enabled=_is_plain),
+        Action(
+            "Classify a file…", partial(_ask, ChooseData(requests.PREDICTIONS)), enabled=_is_plain
+        ),
+        Action(
+            "Validate the classifier", partial(_ask, OnPage(requests.VALIDATE)), enabled=_is_plain
+        ),
+        Action("Fit tables to data…", partial(_ask, ChooseData(requests.FIT)), enabled=_is_plain),
+    ),
+    context=_context,
+)

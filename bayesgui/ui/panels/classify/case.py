@@ -1,0 +1,206 @@
+"""One case: a form or a message, the verdict, what pushed it there, and the working."""
+
+import math
+from functools import partial
+
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from bayesgui.analysis.one_case import Term, Verdict, classify_case, odds_factor, verdict_page
+from bayesgui.analysis.working.page import Page
+from bayesgui.model.edits import evidence
+from bayesgui.model.findings import Evidence
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import listed, percents
+from bayesgui.model.progress import Progress
+from bayesgui.ui.panels.classify.bench import Bench
+from bayesgui.ui.panels.classify.form import Form
+from bayesgui.ui.panels.classify.message import MessageBox
+from bayesgui.ui.panels.classify.page import BenchPage
+from bayesgui.ui.panels.classify.requests import CASE
+from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.state.highlights import Highlight
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.bars import Bar, Bars
+from bayesgui.ui.widgets.controls import (
+    ElidedLabel,
+    boxed,
+    button,
+    clear,
+    column,
+    label,
+    row,
+)
+from bayesgui.ui.widgets.placeholder import Placeholder
+from bayesgui.ui.widgets.theme import SERIES
+from bayesgui.ui.widgets.veil import Veil
+from bayesgui.ui.widgets.working import WorkingView
+
+_BRIEFLY = 0.02
+_MOST_MESSAGES = 4
+
+
+class CasePage(BenchPage):
+    title = CASE
+    purpose = "Enter one case, and see which class it falls in and why."
+
+    def __init__(self, bench: Bench, session: Session) -> None:
+        super().__init__(bench, session)
+        self._verdict: Derived[tuple[Verdict, Page]] = Derived(session, "Classifying", self._show)
+        self._shown: Verdict | None = None
+        self._terms: list[Term] = []
+        self._asking = False
+        self._typing = session.new_job()
+        self._class, self._form = self.class_picker(), Form(session)
+        self._boxes: dict[str, MessageBox] = {}
+        self._messages = column()
+        self._clear = button("Clear", self._retract, "link", "Retract every finding")
+        self._headline, self._caption = ElidedLabel(look="title"), ElidedLabel(look="muted")
+        self._headline.setAccessibleName("Verdict")
+        self._classes = Bars("Probability of each class", most_rows=3)
+        self._pushes = Bars("Push of each finding", label_share=0.5)
+        self._pushes.chosen.connect(self._go_to_term)
+        self._working = WorkingView()
+        self._working.chosen.connect(session.go_to)
+        self._working.pointed.connect(self._light)
+
+        top = row(label("Class"), self._class, self._clear)
+        top.setStretch(1, 1)
+        entry = column(top, self._messages, self._form, spacing=6)
+        entry.setContentsMargins(12, 8, 6, 6)
+        entry.addStretch(0)
+        entry.setStretch(1, 2)
+        entry.setStretch(2, 3)
+        copy = self._working.copy_button()
+        copy.setToolTip("Copy the working")
+        headline = row(self._headline, copy)
+        headline.setStretch(0, 1)
+        verdict = column(headline, self._classes, self._caption, self._pushes, spacing=4)
+        verdict.setContentsMargins(10, 8, 10, 6)
+        working = column(self._working)
+        working.setContentsMargins(10, 8, 8, 0)
+        self.result = Placeholder(_split([boxed(verdict), boxed(working)], [285, 415]))
+        self.veil = Veil(self.result)
+        self.whole = Placeholder(_split([boxed(entry), self.result], [230, 700]))
+        self.setLayout(column(self.whole))
+
+    def refresh(self) -> None:
+        if not self.applies():
+            return
+        model, target = self.session.model, self.bench.target
+        self._class.offer(self.labels(), target)
+        self._clear.setEnabled(bool(model.evidence))
+        self._form.show_case(target)
+        self._show_messages(model.network)
+        work = partial(_explain, model.network, target, model.evidence)
+        self._asking = True
+        self._verdict.need((model.network, target, model.evidence), work)
+        self._verdict.job.wait(_BRIEFLY)
+        self._asking = False
+        self._show()
+
+    def rest(self) -> None:
+        self._verdict.rest()
+        self._shown = None
+
+    def is_empty(self) -> bool:
+        return self._shown is None
+
+    def _show_messages(self, network: Network) -> None:
+        columns = dict.fromkeys(node.keyword.column for node in network if node.keyword)
+        wanted = list(columns)[:_MOST_MESSAGES]
+        if wanted != list(self._boxes):
+            self._typing.cancel()
+            clear(self._messages)
+            self._boxes = {c: MessageBox(self.bench, self.session, self._typing, c) for c in wanted}
+            for box in self._boxes.values():
+                self._messages.addWidget(box)
+        for box in self._boxes.values():
+            box.show_case()
+
+    def _show(self) -> None:
+        if self._asking:
+            return
+        found = self.outcome(self._verdict, ("Clear the case", self._retract))
+        if found and found[0] is not self._shown:
+            self._shown = found[0]
+            self._present(*found)
+        pushes, inks = (found[0].pushes(), _inks(found[0])) if found else ({}, SERIES[:2])
+        for box in self._boxes.values():
+            box.mark(pushes, inks)
+
+    def _present(self, verdict: Verdict, page: Page) -> None:
+        model, winners = self.session.model, verdict.winners
+        name, shares = model.network[verdict.target].label, verdict.probabilities
+        outcome = f"A tie between {listed(winners)}" if winners[1:] else f"{name} = {winners[0]}"
+        aside = " (its own finding aside)" * (verdict.target in model.evidence)
+        self._headline.setText(outcome + aside)
+        texts, ranking = percents(shares), verdict.ranking
+        self._classes.show_bars(
+            [
+                Bar(verdict.states[i], texts[i], [(1, "track"), (shares[i], _ink(i))])
+                for i in ranking
+            ]
+        )
+        first, rival = (verdict.states[i] for i in (ranking[0], ranking[:2][-1]))
+        self._caption.setText(
+            f"Effect on the odds of “{first}” against “{rival}”"
+            if verdict.findings
+            else "This is the prior. Fill in what you know."
+        )
+        pushes = sorted(
+            ((term, verdict.push(term)) for term in verdict.terms), key=lambda pair: -abs(pair[1])
+        )
+        self._terms = [term for term, _ in pushes]
+        reach = 1.15 * max((abs(size) for _, size in pushes if math.isfinite(size)), default=0) or 1
+        self._pushes.show_bars(
+            [
+                Bar(
+                    term.text,
+                    odds_factor(size),
+                    [(max(-reach, min(reach, size)), _inks(verdict)[size < 0])],
+                    f"{term.text}: "
+                    + (f"speaks for {first if size > 0 else rival}" if size else "no difference"),
+                )
+                for term, size in pushes
+            ]
+        )
+        self._working.show_page(page)
+
+    def _go_to_term(self, at: int) -> None:
+        if name := self._terms[at].node:
+            self.session.go_to(name)
+
+    def _light(self, name: str) -> None:
+        self.session.highlights.set(self, Highlight(frozenset([name])) if name else None)
+
+    def _retract(self) -> None:
+        self.bench.messages.clear()
+        self.session.edit("Clear the case", lambda model: evidence.retract(model, model.evidence))
+        self.refresh()
+
+
+def _explain(
+    network: Network, target: str, findings: Evidence, progress: Progress
+) -> tuple[Verdict, Page]:
+    verdict = classify_case(network, target, findings, progress)
+    return verdict, verdict_page(verdict)
+
+
+def _ink(state: int) -> str:
+    """A class keeps its colour when the verdict turns."""
+    return SERIES[state % len(SERIES)]
+
+
+def _inks(verdict: Verdict) -> list[str]:
+    """Those of the winner and of its best rival."""
+    return [_ink(state) for state in (verdict.ranking * 2)[:2]]
+
+
+def _split(parts: list[QWidget], widths: list[int]) -> QSplitter:
+    splitter = QSplitter(childrenCollapsible=False, handleWidth=1)
+    for part in parts:
+        splitter.addWidget(part)
+    splitter.setSizes(widths)
+    for at, width in enumerate(widths):
+        splitter.setStretchFactor(at, width // 100)
+    return splitter

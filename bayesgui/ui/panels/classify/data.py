@@ -1,0 +1,203 @@
+"""The Data page: what was understood of a file, and how a classifier is learned from it."""
+
+import math
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QPoint, QSignalBlocker, Qt
+from PySide6.QtWidgets import QCheckBox, QMenu, QSpinBox
+
+from bayesgui.formats.data.table import Data, Role
+from bayesgui.learning.intervals import Binning, parse_cuts
+from bayesgui.model.phrasing import counted
+from bayesgui.ui.data_preview.reading_tools import ReadingTools
+from bayesgui.ui.data_preview.source import Source
+from bayesgui.ui.data_preview.table import MOST_COLUMNS, PreviewTable
+from bayesgui.ui.panels.classify.bench import Bench
+from bayesgui.ui.panels.classify.page import BenchPage, finish_number, smoothing_box
+from bayesgui.ui.panels.classify.requests import FIT
+from bayesgui.ui.panels.requests import OnPage, OpenData
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import (
+    STRETCH,
+    ElidedLabel,
+    boxed,
+    button,
+    column,
+    label,
+    named,
+    row,
+    set_look,
+    tooltip,
+)
+from bayesgui.ui.widgets.dialogs import ask_values
+from bayesgui.ui.widgets.picker import Picker
+
+_BINNINGS = {
+    Binning.SUPERVISED.value: "By class",
+    Binning.FREQUENCY.value: "Equal counts",
+    Binning.WIDTH.value: "Equal widths",
+}
+
+
+class DataPage(BenchPage):
+    purpose = (
+        "Learn a naive Bayes classifier from a CSV file or a spreadsheet: "
+        "drop one on the window, and pick the column to predict."
+    )
+
+    def __init__(self, bench: Bench, session: Session) -> None:
+        super().__init__(bench, session)
+        self._shown: tuple[Data, str | None] | None = None
+        self._source, self._class = self.source_picker(), Picker("Class column", 12)
+        self._class.picked.connect(bench.learn)
+        self._learn = button("Learn", bench.learn, tip="Put the classifier on the canvas")
+        self._summary = ElidedLabel(look="muted")
+        self._why = button("Explain this row", self.explain, "link")
+        self._fit = button("Fit the drawn network", partial(self.ask, OnPage(FIT)), "link")
+        self._sequence = button("It is a sequence", self._pass_to_timeline, "link")
+        self._reading = ReadingTools()
+        self._reading.changed.connect(bench.reread)
+        self._table = PreviewTable()
+        self._table.menu_wanted.connect(self._show_menu)
+        self._table.chosen.connect(self._enter)
+
+        self._smoothing = smoothing_box(partial(self._set, "smoothing"))
+        self._tree = QCheckBox("Tree-augmented")
+        self._tree.setToolTip(tooltip("Each feature may also depend on one other feature"))
+        self._tree.clicked.connect(partial(self._set, "tree"))
+        self._binning = Picker("How numbers are cut", 9)
+        self._binning.setToolTip(tooltip("A column's own menu takes cut points of your choice"))
+        self._binning.picked.connect(lambda value: self._set("binning", Binning(value)))
+        self._bins = named(QSpinBox(minimum=2, maximum=1000), "Intervals")
+        self._keywords = named(QSpinBox(minimum=1, maximum=20_000), "Keywords")
+        finish_number(self._bins, partial(self._set, "bins")).setFixedWidth(42)
+        finish_number(self._keywords, partial(self._set, "keywords"))
+        self._numbers = boxed(row(label("Cut numbers", "muted"), self._binning, self._bins))
+        self._texts = boxed(row(label("Keywords", "muted"), self._keywords))
+
+        top = row(self._source, label("Class"), self._class, self._learn, self._summary)
+        for link in (self._fit, self._sequence, self._why):
+            top.addWidget(link)
+        top.setStretchFactor(self._summary, 1)
+        smoothing = row(label("Smoothing", "muted"), self._smoothing)
+        options = row(
+            self._reading, STRETCH, self._numbers, self._texts, smoothing, self._tree, spacing=12
+        )
+        self.lay_out(column(top, options, spacing=6), self._table)
+        self.setFocusProxy(self._class)
+
+    def refresh(self) -> None:
+        source = self.bench.source
+        if source is None:
+            self._shown = None
+            self.whole.say(self.purpose, *self.data_offers(), *self.example_offers())
+            return
+        self.whole.show_content()
+        data = self.ready_data()
+        self.offer_sources(self._source)
+        self._reading.show_options(source.options, data)
+        self._show_settings(source)
+        self._class.setEnabled(data is not None)
+        stale = bool(data and source.target) and not self.bench.in_step
+        self._learn.setVisible(stale and not self.bench.learning.busy)
+        set_look(self._learn, "primary")
+        self._summary.setText(self._summarise(source, data) if data else "")
+        undecided = data is not None and not source.target
+        self._fit.setVisible(undecided and len(self.session.model.network) > 0)
+        self._sequence.setVisible(undecided and isinstance(source.origin, Path))
+        if data is None:
+            self._why.hide()
+            return
+        names = {name: name for name in data.names}
+        self._class.offer(names, source.target)
+        if not source.target:
+            self._class.setCurrentIndex(-1)
+            (self._class.lineEdit() or self._class).setPlaceholderText("Choose…")
+        self.result.show_content()
+        if self._shown != (data, source.target):
+            self._shown = data, source.target
+            self._table.show_data(data, source.target)
+            if not source.target:
+                self._class.setFocus()
+        self._why.setVisible(
+            self._table.selectionModel().hasSelection() and bool(self.session.model.evidence)
+        )
+        lesson = self.bench.lesson
+        learned = lesson.notices if lesson and self.bench.in_step else ()
+        hidden = [f"Only the first {MOST_COLUMNS} columns are shown. All of them are used."]
+        self.notices.show_notices([*learned, *data.notices, *hidden[: len(names) > MOST_COLUMNS]])
+
+    def is_empty(self) -> bool:
+        source = self.bench.source
+        return not (self._shown and source and self._shown[0].source == str(source.origin))
+
+    def _summarise(self, source: Source, data: Data) -> str:
+        size = f"{counted(len(data), 'row')}, {counted(len(data.columns), 'column')}"
+        size += ", weighted" * (data.weights is not None)
+        if self.bench.learning.busy:
+            return f"{size}. Learning…"
+        if not source.target:
+            return f"{size}. Pick the class: the column to predict."
+        if self.bench.in_step:
+            return f"{size}. Click a row to classify it, or a heading to change its role."
+        return f"{size}. The network on the canvas is not what these options learn."
+
+    def _show_settings(self, source: Source) -> None:
+        settings = source.settings
+        with QSignalBlocker(self._smoothing), QSignalBlocker(self._bins):
+            self._smoothing.setValue(settings.smoothing)
+            self._bins.setValue(settings.bins)
+        with QSignalBlocker(self._keywords):
+            self._keywords.setValue(settings.keywords)
+        self._tree.setChecked(settings.tree)
+        self._binning.offer(_BINNINGS, settings.binning)
+        self._bins.setVisible(settings.binning != Binning.SUPERVISED)
+        if source.data:
+            roles = {c.role for c in source.data if c.name != source.target}
+            self._numbers.setVisible(Role.NUMBER in roles)
+            self._texts.setVisible(Role.TEXT in roles)
+
+    def _set(self, name: str, value: Any) -> None:
+        if source := self.bench.source:
+            self.bench.configure(replace(source.settings, **{name: value}))
+
+    def _pass_to_timeline(self) -> None:
+        if self.bench.source and isinstance(self.bench.source.origin, Path):
+            self.session.show_panel("Timeline", OpenData(self.bench.source.origin))
+
+    def _enter(self, at: int) -> None:
+        self.bench.enter_row(at)
+        self.refresh()
+
+    def _show_menu(self, name: str, at: QPoint) -> None:
+        source, data = self.bench.source, self.bench.data
+        if source is None or data is None:
+            return
+        menu, is_feature = QMenu(self), name != source.target
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.addAction("Use as the class", partial(self.bench.learn, name)).setEnabled(is_feature)
+        menu.addSeparator()
+        for role in Role:
+            action = menu.addAction(role.capitalize(), partial(self.bench.set_role, name, role))
+            action.setCheckable(True)
+            action.setChecked(is_feature and role == data[name].role)
+            action.setEnabled(is_feature)
+        menu.addSeparator()
+        cuts = menu.addAction("Cut points…", partial(self._ask_cuts, source, name))
+        cuts.setEnabled(is_feature and data[name].role == Role.NUMBER)
+        menu.popup(at)
+
+    def _ask_cuts(self, source: Source, name: str) -> None:
+        network = self.session.model.network
+        spans = network[name].spans if name in network else ()
+        learned = [span.low for span in spans if span and math.isfinite(span.low)]
+        now = "; ".join(f"{cut:.15g}" for cut in source.settings.cuts.get(name) or learned)
+        hint = f"Where {name} is cut into intervals, as in “18; 40; 65”. Empty is automatic."
+        cuts = ask_values(
+            self.window(), "Cut points", hint, [("Cut at", now)], lambda texts: parse_cuts(*texts)
+        )
+        if cuts is not None:
+            self._set("cuts", {**source.settings.cuts, name: cuts})

@@ -1,0 +1,187 @@
+"""Which column belongs to which node, and fitting the tables of the drawn network to them."""
+
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu
+
+from bayesgui.analysis.working.page import number
+from bayesgui.learning.adopting import adopt_states
+from bayesgui.learning.cases import Coverage, coverage
+from bayesgui.learning.fitting import Fit, fit_tables
+from bayesgui.model.errors import Error
+from bayesgui.model.network import Network
+from bayesgui.model.phrasing import counted
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.data_preview.source import Source
+from bayesgui.ui.panels.classify.bench import Bench
+from bayesgui.ui.panels.classify.page import BenchPage, smoothing_box
+from bayesgui.ui.panels.classify.requests import FIT
+from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import ElidedLabel, boxed, button, label, literal, named, row
+from bayesgui.ui.widgets.messages import Message
+from bayesgui.ui.widgets.rows import Cell, Rows, RowsView
+
+if TYPE_CHECKING:
+    from bayesgui.ui.widgets.plot import Plot
+
+
+class FitPage(BenchPage):
+    title = FIT
+    purpose = "Keep the arcs that you drew, and learn the tables from data."
+
+    def __init__(self, bench: Bench, session: Session) -> None:
+        super().__init__(bench, session)
+        self._coverage: Derived[list[Coverage]] = Derived(session, "Matching columns", self._show)
+        self._fitting = session.new_job()
+        self._fit: Fit | None = None
+        self._plot: Plot | None = None
+        self._source, self._smoothing = self.source_picker(), smoothing_box(lambda _: None)
+        self._run = button("Fit tables", self._start, "primary")
+        tip = "Add the labels that nodes lack, and cut columns of numbers into intervals"
+        self._adopt = button("Take states from the data", self._take_states, tip=tip)
+        self._summary = named(ElidedLabel(look="muted"), "Fit")
+        self._table = RowsView("Columns of the nodes")
+        self._table.horizontalHeader().setStretchLastSection(True)
+        self._table.chosen.connect(self._offer_columns)
+        smoothing = label("Smoothing", "muted")
+        tools = row(self._source, smoothing, self._smoothing, self._run, self._adopt, self._summary)
+        tools.setStretchFactor(self._summary, 1)
+        self._body = row(self._table)
+        self._body.setStretch(0, 2)
+        self.lay_out(tools, boxed(self._body))
+        session.document.opened.connect(self._fitting.cancel)
+
+    def refresh(self) -> None:
+        if not self.applies():
+            return
+        self.offer_sources(self._source)
+        if data := self.ready_data():
+            inputs = self.session.model.network, data, self.bench.matches
+            self._coverage.need(inputs, partial(coverage, *inputs))
+            self._show()
+        else:
+            self._coverage.forget()
+            self._run.setEnabled(False)
+            self._adopt.hide()
+            self._summary.setText("")
+
+    def rest(self) -> None:
+        self._coverage.rest()
+
+    def release(self) -> None:
+        self._coverage.forget()
+        self._table.show_rows(Rows.of((), ()))
+
+    def is_empty(self) -> bool:
+        return not self._table.rows.size
+
+    def _show(self) -> None:
+        found, data = self.outcome(self._coverage), self.bench.data
+        lacking = any(each.unknown_labels for each in found or ())
+        self._run.setEnabled(bool(found) and not lacking and not self._fitting.busy)
+        self._adopt.setVisible(lacking)
+        if not found or not data:
+            return
+        network = self.session.model.network
+
+        def cells(at: int) -> list[str | Cell]:
+            node, column, cases, unknown = found[at]
+            state = Cell(f"{cases:,} of {counted(len(data), 'row')}")
+            if unknown:
+                state = Cell(f"⚠ No state for {unknown}", ink="danger")
+            elif not cases:
+                state = Cell("None: learned as hidden if its effects have data", ink="muted")
+            return [network[node].label, Cell(f"{column or 'no column'} ▾", ink="accent"), state]
+
+        self._table.show_rows(Rows(["Node", "Column", "Data"], len(found), cells))
+        fit = self._fit if self._fit and self._fit.network is network else None
+        matched = sum(bool(each.column) for each in found)
+        text = (
+            f"{matched:,} of {counted(len(found), 'node')} have a column. Click one to change it."
+        )
+        if lacking:
+            text = "Some labels are no states. Take them, or change the column."
+        elif fit:
+            rounds = len(fit.curve)
+            how = f"EM in {rounds:,} rounds" if rounds > 1 else "counting"
+            text = (
+                f"Fitted by {how}, with log-likelihood {number(fit.log_likelihood)}. "
+                "The Table panel shows the cases behind each row."
+            )
+        self._summary.setText("Fitting…" if self._fitting.busy else text)
+        self.notices.show_notices([*(fit.notices if fit else ()), *data.notices])
+        self._show_curve(fit.curve if fit else ())
+
+    def _show_curve(self, curve: tuple[float, ...]) -> None:
+        if len(curve) > 1:
+            from bayesgui.ui.widgets.plot import Chart, Plot, Series
+
+            if self._plot is None:
+                self._plot = Plot("Log-likelihood by round")
+                self._body.addWidget(self._plot, 1)
+            series = Series(range(1, len(curve) + 1), curve)
+            self._plot.show_chart(Chart([series], "Round of EM", "Log-likelihood"))
+        if self._plot:
+            self._plot.setVisible(len(curve) > 1)
+
+    def _offer_columns(self, at: int) -> None:
+        found, data = self._coverage.value, self.bench.data
+        if not found or not data:
+            return
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for name in (None, *data.names):
+            choose = partial(self.bench.match, found[at].node, name)
+            action = menu.addAction(literal(name or "No column"), choose)
+            action.setCheckable(True)
+            action.setChecked(name == found[at].column)
+        cell = self._table.visualRect(self._table.model().index(at, 1))
+        menu.popup(self._table.viewport().mapToGlobal(cell.bottomLeft()))
+
+    def _take_states(self) -> None:
+        model, data = self.session.model, self.bench.data
+
+        def taken(after: Model) -> None:
+            if self.session.model is model:
+                self.session.edit("Take states from the data", lambda _: after)
+            else:
+                self.session.warn("The model was edited meanwhile, so its states were kept.")
+            self.bench.changed.emit()
+
+        if data:
+            work = partial(adopt_states, model, data, self.bench.matches)
+            self._fitting.start("Taking the states", work, taken, self._failed)
+
+    def _start(self) -> None:
+        source, data, network = self.bench.source, self.bench.data, self.session.model.network
+        if source is None or data is None:
+            return
+        self._smoothing.interpretText()
+        work = partial(
+            fit_tables, network, data, self.bench.matches, smoothing=self._smoothing.value()
+        )
+        self._fitting.start(
+            "Fitting the tables",
+            lambda progress: work(progress=progress),
+            partial(self._fitted, source, network),
+            self._failed,
+        )
+        self.refresh()
+
+    def _fitted(self, source: Source, started_on: Network, fit: Fit) -> None:
+        if self.session.model.network is started_on:
+            self.session.edit(f"Fit tables to {source.name}", partial(replace, network=fit.network))
+            self._fit = replace(fit, network=self.session.model.network)
+            source.fitted = True
+        else:
+            text = "The network was edited during the fit, so its tables were left as they are."
+            self.session.tell(Message(text, "warning", (("Fit again", self._start),)))
+        self.bench.changed.emit()
+
+    def _failed(self, error: Error) -> None:
+        self.session.report(error)
+        self.bench.changed.emit()

@@ -1,0 +1,106 @@
+"""A field for each feature of the case, in step with the evidence on the canvas."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QFormLayout, QScrollArea
+
+from bayesgui.learning.cases import case_evidence
+from bayesgui.model.edits import evidence
+from bayesgui.model.findings import Is
+from bayesgui.model.network import Network
+from bayesgui.model.node import Node
+from bayesgui.ui.state import editing
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import ElidedLabel, boxed, label
+from bayesgui.ui.widgets.picker import Picker
+
+MOST_FIELDS = 30
+_UNKNOWN = {"": "–"}
+_OTHER = " "
+"""No state has this name. It stands for a finding that is not a plain observation."""
+
+
+class Form(QScrollArea):
+    def __init__(self, session: Session) -> None:
+        super().__init__()
+        self._session = session
+        self._fields: dict[str, Picker] = {}
+        self._built: object = None
+        self.setWidgetResizable(True)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def show_case(self, target: str) -> None:
+        model = self._session.model
+        features = _features(model.network, target)
+        nodes, more = features[:MOST_FIELDS], len(features[MOST_FIELDS:])
+        shape = [(node.name, node.label, bool(node.spans)) for node in nodes], more
+        if shape != self._built:
+            self._built = shape
+            self._build(nodes, more)
+        for node in nodes:
+            finding, options = model.evidence.get(node.name), {s: s for s in node.states}
+            chosen = finding.state if isinstance(finding, Is) else _OTHER if finding else ""
+            if finding and chosen == _OTHER:
+                options[_OTHER] = finding.describe(node.label)
+            field = self._fields[node.name]
+            field.offer(_UNKNOWN | options, chosen)
+            if node.spans and not field.isEditable():
+                self._accept_numbers(node.name, field)
+        self.setVisible(bool(nodes))
+
+    def _build(self, nodes: list[Node], more: int) -> None:
+        form = QFormLayout(verticalSpacing=3)
+        form.setContentsMargins(0, 0, 6, 0)
+        self._fields = {node.name: _Field(node.label, 6) for node in nodes}
+        for node in nodes:
+            field, name = self._fields[node.name], ElidedLabel(node.label)
+            field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            field.picked.connect(partial(self._pick, node.name))
+            name.setFixedWidth(min(104, name.sizeHint().width() + 2))
+            form.addRow(name, field)
+        if more:
+            form.addRow(label(f"Observe the other {more:,} on the canvas.", "muted", wrap=True))
+        self.setWidget(boxed(form))
+
+    def _accept_numbers(self, name: str, field: Picker) -> None:
+        field.setEditable(True)
+        field.setCompleter(None)  # type: ignore[arg-type]
+        field.setToolTip("Pick an interval, or type a number")
+        if editor := field.lineEdit():
+            editor.editingFinished.connect(lambda: self._type(name, field))
+
+    def _type(self, name: str, field: Picker) -> None:
+        network, text = self._session.model.network, field.currentText()
+        if name not in network or field.findText(text) >= 0:
+            return
+        findings, notices = case_evidence(network, None, {name: text})
+        if notices:
+            field.setEditText(field.itemText(field.currentIndex()))
+            self._session.warn(f"“{text}” is no number or state of {network[name].label}.")
+        else:
+            finding = findings.get(name)
+            self._pick(name, finding.state if isinstance(finding, Is) else "")
+            field.setEditText(field.itemText(field.currentIndex()))
+
+    def _pick(self, name: str, state: str) -> None:
+        if not state:
+            editing.retract(self._session, [name])
+        elif state != _OTHER:
+            text = f"Observe {Is(state).describe(self._session.model.network[name].label)}"
+            self._session.edit(text, lambda model: evidence.enter(model, name, Is(state)))
+
+
+class _Field(Picker):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        """Scrolling the form must not change the case."""
+        event.ignore()
+
+
+def _features(network: Network, target: str) -> list[Node]:
+    """The class's neighbours first."""
+    near = {*network.children[target], *network[target].parents}
+    nodes = (node for node in network if node.name != target and not node.keyword)
+    return sorted(nodes, key=lambda node: node.name not in near)

@@ -1,0 +1,95 @@
+"""A box for a message, which is classified as it is typed."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from bayesgui.learning.cases import message_evidence
+from bayesgui.learning.words import word_spans
+from bayesgui.model.findings import Evidence, Is
+from bayesgui.model.node import Node
+from bayesgui.model.snapshot import Model
+from bayesgui.ui.panels.classify.bench import Bench
+from bayesgui.ui.state.jobs import Job
+from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.theme import colour
+
+_TELLING = math.log(1.5)
+_MOST_WORDS_MARKED = 1500
+
+
+class MessageBox(QPlainTextEdit):
+    def __init__(self, bench: Bench, session: Session, job: Job, column: str) -> None:
+        super().__init__()
+        self._bench, self._session, self._job, self._column = bench, session, job, column
+        self._typed: Evidence = {}
+        """The findings that the text in the box gave."""
+        self.setAccessibleName("Message to classify")
+        self.setPlaceholderText(f"{column}: type or paste a message")
+        self.setTabChangesFocus(True)
+        self.setMinimumHeight(48)
+        self.textChanged.connect(self._classify)
+
+    def show_case(self) -> None:
+        """If the evidence came from elsewhere, show its message, or else just its keywords."""
+        model, nodes = self._session.model, self._nodes()
+        findings = {n.name: model.evidence[n.name] for n in nodes if n.name in model.evidence}
+        remembered = self._bench.messages.get(self._column, "")
+        if self._job.busy or (findings == self._typed and remembered == self.toPlainText()):
+            return
+        if message_evidence(nodes, remembered) != findings:
+            present = (n for n in nodes if findings.get(n.name) == Is(n.states[0]))
+            remembered = " ".join(node.keyword.word for node in present if node.keyword)
+        self._typed, self._bench.messages[self._column] = findings, remembered
+        with QSignalBlocker(self):
+            self.setPlainText(remembered)
+
+    def mark(self, pushes: Mapping[str, float], inks: Sequence[str]) -> None:
+        """Words for the verdict are underlined, and words against it have a wavy line."""
+        words = {n.keyword.word: pushes.get(n.name, 0) for n in self._nodes() if n.keyword}
+        text, marks, place, counted = self.toPlainText(), [], 0, 0
+        for word, start, end in islice(word_spans(text), _MOST_WORDS_MARKED):
+            if abs(push := words.get(word, 0)) < _TELLING:
+                continue
+            place, counted = place + _length(text[counted:start]), start
+            cursor, look = QTextCursor(self.document()), QTextCharFormat()
+            cursor.setPosition(place)
+            cursor.setPosition(place + _length(text[start:end]), QTextCursor.MoveMode.KeepAnchor)
+            role, lines = inks[push < 0], QTextCharFormat.UnderlineStyle
+            look.setBackground(colour(role, round(min(0.5, 0.1 + abs(push) / 10), 2)))
+            look.setUnderlineStyle(lines.SingleUnderline if push > 0 else lines.WaveUnderline)
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor, mark.format = cursor, look
+            marks.append(mark)
+        self.setExtraSelections(marks)
+
+    def _nodes(self) -> list[Node]:
+        model = self._session.model
+        nodes = (node for node in model.network if node.name != model.target)
+        return [node for node in nodes if node.keyword and node.keyword.column == self._column]
+
+    def _classify(self) -> None:
+        network, nodes, text = self._session.model.network, self._nodes(), self.toPlainText()
+        names = {node.name for node in nodes}
+
+        def entered(model: Model) -> Model:
+            others = {n: finding for n, finding in model.evidence.items() if n not in names}
+            return replace(model, evidence={**others, **self._typed})
+
+        def enter(findings: Evidence) -> None:
+            if self._session.model.network is network:
+                self._typed, self._bench.messages[self._column] = findings, text
+                self._session.edit("Type a message", entered, merge=("message", self._column))
+            self._bench.changed.emit()
+
+        self._job.start("Reading the message", lambda _: message_evidence(nodes, text), enter)
+
+
+def _length(text: str) -> int:
+    """Qt counts an emoji as two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2

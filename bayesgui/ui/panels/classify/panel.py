@@ -1,0 +1,81 @@
+"""The panel's pages, and where a file that arrives goes."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from bayesgui.formats.data.table import Data
+from bayesgui.learning.cases import match_columns
+from bayesgui.ui.file_dialogs import DATA_KIND, choose_to_open
+from bayesgui.ui.panels.classify.bench import Bench
+from bayesgui.ui.panels.classify.case import CasePage
+from bayesgui.ui.panels.classify.data import DataPage
+from bayesgui.ui.panels.classify.fit import FitPage
+from bayesgui.ui.panels.classify.predictions import PredictionsPage
+from bayesgui.ui.panels.classify.requests import (
+    CASE,
+    DATA,
+    PREDICTIONS,
+    ChooseData,
+    ClassifyBy,
+)
+from bayesgui.ui.panels.classify.validate import ValidatePage
+from bayesgui.ui.panels.pages import Pages
+from bayesgui.ui.panels.requests import OpenData, PasteData
+from bayesgui.ui.panels.view import Panel
+from bayesgui.ui.state.session import Session
+
+_PAGES = (DataPage, CasePage, PredictionsPage, ValidatePage, FitPage)
+
+
+class ClassifyPanel(Pages):
+    def __init__(self, session: Session) -> None:
+        bench = Bench(session)
+        super().__init__(session, [Panel(page.title, partial(page, bench)) for page in _PAGES])
+        self.bench = bench
+        bench.first_read.connect(self._route)
+        session.document.opened.connect(self._begin)
+        self._begin()
+
+    def handle(self, request: object) -> None:
+        if isinstance(request, OpenData):
+            self._open(request.path)
+        elif isinstance(request, ChooseData):
+            if path := choose_to_open(self.window(), "Open data", [DATA_KIND]):
+                self.show_page(request.page)
+                self._open(path)
+        elif isinstance(request, PasteData):
+            if (text := QApplication.clipboard().text()).strip():
+                self._open(text)
+            else:
+                self.session.tell("Copy some cells in a spreadsheet first, with their headings.")
+        elif isinstance(request, ClassifyBy):
+            self.bench.set_class(request.node)
+            self.show_page(CASE)
+        else:
+            super().handle(request)
+
+    @property
+    def _page(self) -> str:
+        return self.titles.currentItem().text()
+
+    def _open(self, origin: Path | str) -> None:
+        """A page that works on a file keeps one that is dropped on it."""
+        network = self.session.model.network
+        if self._page == CASE or not len(network) or network.is_temporal or network.is_decision:
+            self.show_page(DATA)
+        self.bench.open(origin)
+
+    def _route(self, data: Data) -> None:
+        """Rows that have the classifier's features but no class are there to be classified."""
+        model = self.session.model
+        if self._page == DATA and model.target:
+            matches = match_columns(model.network, data)
+            if not matches[model.target] and 2 * sum(map(bool, matches.values())) >= len(matches):
+                self.show_page(PREDICTIONS)
+
+    def _begin(self) -> None:
+        """A classifier opens ready for a case, unless it is being learned from the data in view."""
+        if self.bench.data is None:
+            self.show_page(CASE if self.session.model.target else DATA)

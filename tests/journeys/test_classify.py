@@ -1,0 +1,272 @@
+import threading
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
+
+from bayesgui import Network, chance
+from bayesgui.ui.panels.classify import fit
+
+HEADER = "Id,Colour,Weight,Fruit\n"
+FRUIT = HEADER + "".join(
+    f"{i + 1},{'green' if i % 5 == 0 else 'red'},{150.5 + i},apple\n"
+    if i < 20
+    else f"{i + 1},{'red' if i % 5 == 0 else 'green'},{60.5 + i},lime\n"
+    for i in range(30)
+)
+
+
+def drop(user, name, text):
+    Path(name).write_text(text, encoding="utf-8")
+    user.window.open_path(Path(name))
+    user.settle()
+
+
+def pick(user, name, text):
+    box = user.find(name)
+    user.click(QPoint(box.width() - 10, box.height() // 2), on=box)
+    downs = [Qt.Key.Key_Down] * box.findText(text, Qt.MatchFlag.MatchStartsWith)
+    for key in (Qt.Key.Key_Home, *downs, Qt.Key.Key_Return):
+        QTest.keyClick(box.view(), key)
+    user.activate()
+    user.settle()
+
+
+def enter(user, name, text):
+    box = user.find(name)
+    user.click(QPoint(8, 8), on=box.viewport() if hasattr(box, "viewport") else box)
+    user.keys("Ctrl+A")
+    user.type(text)
+
+
+def column_menu(user, column, entry):
+    header = user.find("Rows of data").horizontalHeader()
+    user.click(QPoint(header.sectionViewportPosition(column) + 15, 10), on=header.viewport())
+    user.choose(entry)
+
+
+def cells(user, name):
+    view = user.find(name)
+    columns = range(len(view.rows.headings))
+    return [[view.text(row, column) for column in columns] for row in range(view.rows.size)]
+
+
+def bars(user, name):
+    return [(bar.label, bar.text) for bar in user.find(name).bars]
+
+
+def says(user, text):
+    labels = user.window.tabs.findChildren(QLabel)
+    return any(text in label.text() for label in labels if label.isVisible())
+
+
+def learn_fruit(user):
+    drop(user, "fruit.csv", FRUIT)
+    pick(user, "Class column", "Fruit")
+
+
+def test_learn_validate_and_classify_new_rows(user):
+    learn_fruit(user)
+    assert list(user.network.names) == ["Fruit", "Colour", "Weight"]
+    assert user.reads("Fruit", "apple") == "66.7%"
+    assert says(user, "Id")
+
+    user.panel("Classify", "Validate")
+    assert user.find("Accuracy").text() == "Accuracy 100%"
+    assert says(user, "Baseline 66.7%") and says(user, "AUC 1.000")
+    assert cells(user, "Confusion matrix") == [
+        ["apple", "✓ 20", "0", "100%"],
+        ["lime", "0", "✓ 10", "100%"],
+        ["Precision", "100%", "100%", ""],
+    ]
+    user.click_row(user.find("Confusion matrix"), 1, 2)
+    assert [row[0] for row in cells(user, "Rows of the cell")] == [*map(str, range(22, 32))]
+    user.click_row(user.find("Rows of the cell"), 1)
+    assert user.model.evidence["Colour"].state == "green"
+
+    user.panel("Classify", "Data")
+    drop(user, "new.csv", "weight;colour\n160,5;RED\n70;=1+1\n")
+    first, second = cells(user, "Predictions")
+    apple, lime = 2 / 3 * 17 / 22 * 21 / 22, 1 / 3 * 3 / 12 * 1 / 12
+    assert first[1:3] == ["apple", f"{apple / (apple + lime):.1%}"]
+    assert second[1] == "lime" and says(user, "no state for “=1+1”")
+    user.answer(Path("out.csv").resolve())
+    user.press("Export…")
+    assert '"\'=1+1",lime,' in Path("out.csv").read_text()
+    user.answer(Path("new.csv").resolve(), "Yes")
+    user.press("Export…")
+    assert "is the data itself" in user.message
+
+
+def test_options_learn_again_and_undo_brings_them_back(user):
+    learn_fruit(user)
+    enter(user, "Smoothing", "0\n")
+    assert user.network["Colour"].table[0] == pytest.approx([0.2, 0.8])
+
+    def cut(dialog):
+        dialog.findChild(QLineEdit).setText("100; 160")
+        QTest.keyClick(dialog, Qt.Key.Key_Return)
+
+    user.answer(cut)
+    column_menu(user, 3, "Cut points…")
+    assert user.network["Weight"].states == ("under 100", "100 to 160", "160 or more")
+    column_menu(user, 2, "Ignored")
+    assert "Colour" not in user.network
+    for _ in range(3):
+        user.press("Undo")
+    assert user.find("Smoothing").value() == 1
+    assert user.find("Rows of data").rows.headings[2] == "Colour\ncategory ▾"
+    assert says(user, "Click a row to classify it")
+
+
+def test_an_edited_classifier_is_kept_and_validation_says_what_it_scores(user):
+    learn_fruit(user)
+    user.fill_table("Fruit", "0\n")
+    edited = user.network
+    user.panel("Classify", "Data")
+    enter(user, "Smoothing", "2\n")
+    assert user.network is edited and user.button("Learn")
+    user.panel("Classify", "Validate")
+    assert "Not the network on the canvas" in user.find("What is validated").text()
+    method = user.find("Method")
+    user.click(method.tabRect(1).center(), on=method)
+    assert "flatters" in user.find("What is validated").text()
+    assert user.find("Accuracy").text() == "Accuracy 33.3%"
+    drop(user, "test.csv", f"{HEADER}1,red,155,apple\n2,green,70,lime\n")
+    assert user.find("Accuracy").text() == "Accuracy 50.0%"
+    assert "flatters" not in user.find("What is validated").text()
+
+
+def test_the_reading_of_pasted_cells_can_be_corrected(user):
+    QApplication.clipboard().setText("Sky\tWalk\nsun\tyes\nxx\tno\nsun\tno\nrain\tno\n")
+    user.menu("Data", "Paste cells as data")
+    pick(user, "Header row", "None")
+    assert cells(user, "Rows of data")[0] == ["1", "Sky", "Walk"]
+    pick(user, "Header row", "Line 1")
+    enter(user, "Missing markers", "xx\n")
+    column_menu(user, 2, "Use as the class")
+    assert user.network["Sky"].states == ("rain", "sun")
+
+
+def test_a_bad_file_names_its_line_and_leaves_the_model(user):
+    user.open("tennis")
+    model = user.model
+    drop(user, "bad.csv", "a,b\nx,y\nx,y\nx,y,z\nx,y\n")
+    assert says(user, "bad.csv, line 4") and user.model is model
+    pick(user, "Data file", "tennis.csv")
+    assert len(cells(user, "Rows of data")) == 14
+
+
+def test_tennis_in_the_form_and_from_a_row(user):
+    user.open("tennis")
+    day = {"Outlook": "sunny", "Temperature": "cool", "Humidity": "high", "Wind": "strong"}
+    for name, state in day.items():
+        pick(user, name, state)
+    assert user.find("Verdict").text() == "Play = no"
+    assert user.reads("Play", "no") == "79.5%"
+    assert bars(user, "Push of each finding")[0] == ("Outlook = sunny", "× 2.7")
+    assert "0.795417" in user.find("Working").toPlainText()
+    user.panel("Classify", "Data")
+    steps = user.session.document.history.count()
+    for row in (0, 1, 2):
+        user.click_row(user.find("Rows of data"), row)
+    assert user.session.document.history.count() == steps + 1
+    user.press("Explain this row")
+    assert user.find("Outlook").currentText() == "overcast"
+    assert bars(user, "Push of each finding")[0] == ("Outlook = overcast", "decisive")
+
+
+def test_a_number_in_the_form_falls_in_its_interval(user):
+    learn_fruit(user)
+    user.panel("Classify", "One case")
+    enter(user, "Weight", "70,5\n")
+    assert user.model.evidence["Weight"].state == user.network["Weight"].states[0]
+    enter(user, "Weight", "heavy\n")
+    assert "“heavy” is no number" in user.message
+    assert user.find("Weight").currentText() == user.network["Weight"].states[0]
+
+
+def test_a_message_is_classified_as_it_is_typed(user):
+    user.open("spam")
+    enter(user, "Message to classify", "see you at lunch")
+    assert user.find("Verdict").text() == "Kind = ham"
+    box = user.find("Message to classify")
+    QApplication.clipboard().setText("🎉 Claim your FREE prize")
+    user.keys("Ctrl+A", "Ctrl+V")
+    assert user.find("Verdict").text() == "Kind = spam"
+    marked = [mark.cursor.selectedText() for mark in box.extraSelections()]
+    assert marked == ["Claim", "your", "FREE", "prize"]
+    assert "20 absent words" in user.find("Working").toPlainText()
+    assert user.session.document.history.count() == 1
+    user.menu("Edit", "Undo type a message")
+    assert not user.model.evidence and not box.toPlainText()
+    user.panel("Classify", "Data")
+    user.click_row(user.find("Rows of data"), 0)
+    user.press("Explain this row")
+    assert box.toPlainText() == "Win a free holiday! Claim your prize now"
+
+
+def test_any_node_can_be_the_class_and_ties_show(user):
+    user.open("asia")
+    user.context_menu(user.title("smoke"), "Use as the class")
+    assert user.find("Verdict").text().startswith("A tie between")
+    user.observe("xray", "yes")
+    user.observe("dysp", "yes")
+    assert bars(user, "Probability of each class")[0] == ("yes", user.reads("smoke", "yes"))
+
+
+def drawn():
+    halves = [0.5, 0.5]
+    nodes = [chance("Kind", ["yes", "no"], halves)]
+    nodes += [
+        chance(n, ["yes", "no"], [halves] * 2, parents=["Kind"]) for n in ("Colour", "Weight")
+    ]
+    return Network(nodes)
+
+
+def prepare_fit(user):
+    user.open(drawn())
+    drop(user, "fruit.csv", FRUIT)
+    user.press("Fit the drawn network")
+    user.click_row(user.find("Columns of the nodes"), 0, 1)
+    user.choose("Fruit")
+    assert "No state for “apple” and “lime”" in cells(user, "Columns of the nodes")[0][2]
+    user.press("Take states from the data")
+
+
+def test_fit_a_drawn_network_in_one_undo_step(user):
+    prepare_fit(user)
+    before = user.model
+    user.press("Fit tables")
+    assert user.network["Colour"].table[0] == pytest.approx([5 / 22, 17 / 22])
+    assert user.network["Colour"].definition.cases.tolist() == [20, 10]
+    assert len(user.network["Weight"].states) == 4
+    assert "Fitted by counting" in user.find("Fit").text()
+    user.menu("Edit", "Undo fit tables to fruit.csv")
+    assert user.model is before
+
+    user.click_row(user.find("Columns of the nodes"), 0, 1)
+    user.choose("No column")
+    user.press("Fit tables")
+    assert "Fitted by EM" in user.find("Fit").text() and user.find("Log-likelihood by round")
+
+
+def test_a_fit_never_clobbers_an_edit_made_while_it_ran(user, monkeypatch):
+    prepare_fit(user)
+    gate, real = threading.Event(), fit.fit_tables
+    monkeypatch.setattr(fit, "fit_tables", lambda *a, **k: gate.wait(20) and real(*a, **k))
+    QTest.mouseClick(user.button("Fit tables"), Qt.MouseButton.LeftButton)
+    user.session.document.history.undo()
+    edited = user.model
+    gate.set()
+    user.settle()
+    assert user.model is edited and "edited during the fit" in user.message
+
+
+def test_a_temporal_model_is_sent_to_the_timeline(user):
+    user.open("umbrella")
+    user.panel("Classify", "Fit tables")
+    user.press("Go to Timeline")
+    assert user.window.tabs.tabText(user.window.tabs.currentIndex()) == "Timeline"

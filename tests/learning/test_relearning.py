@@ -1,0 +1,49 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import bayesgui
+from bayesgui.analysis.one_case import classify_case
+from bayesgui.formats.data.reading import parse_data, read_data
+from bayesgui.formats.examples import locate
+from bayesgui.learning.adopting import adopt_states
+from bayesgui.learning.examples import example_lesson
+from bayesgui.learning.naive_bayes import learn_classifier
+from bayesgui.learning.relearning import relearned
+from bayesgui.model.findings import Is
+
+
+@pytest.mark.parametrize("name", ["tennis", "spam"])
+def test_an_example_is_what_its_data_and_settings_learn(name):
+    model = bayesgui.load(locate(name))
+    path, settings, _ = example_lesson(model)
+    learned, _ = learn_classifier(read_data(path), model.target, settings)
+    assert learned.network.names == model.network.names
+    for node in model.network:
+        assert learned.network[node.name].states == node.states
+        assert learned.network[node.name].table == pytest.approx(node.table)
+
+
+def test_learning_again_keeps_what_still_applies():
+    old, _ = learn_classifier(parse_data("C,A,B\nx,p,u\ny,q,v\nx,p,v\n"), "C")
+    old = replace(old, evidence={"A": "p", "B": "u"}, scenarios={"Both": {"A": "q", "B": "v"}})
+    new, _ = learn_classifier(parse_data("C,A,B\nx,p,w\ny,q,v\nx,q,v\n"), "C")
+    model, notices = relearned(old, new)
+    assert model.evidence == {"A": Is("p")} and model.scenarios == {"Both": {"A": Is("q")}}
+    assert model.diagram is old.diagram and "Both" in notices[0]
+
+
+def test_a_node_gains_only_the_labels_that_it_lacks():
+    model = bayesgui.Model(bayesgui.Network([bayesgui.chance("A", ["yes", "no"], [0.3, 0.7])]))
+    node = adopt_states(model, parse_data("A,B\nYES,u\nmaybe,u\nmaybe,v\nyes,v\n")).network["A"]
+    assert node.states == ("yes", "no", "maybe") and node.table.tolist() == [0.3, 0.7, 0]
+
+
+def test_a_long_working_is_shortened_without_changing_its_product():
+    rows = np.random.default_rng(0).dirichlet([1, 1], (100, 2))
+    nodes = [bayesgui.chance(f"F{i}", ["a", "b"], t, parents=["C"]) for i, t in enumerate(rows)]
+    network = bayesgui.Network([bayesgui.chance("C", ["x", "y"], [0.5, 0.5]), *nodes])
+    terms = classify_case(network, "C", {node.name: Is("a") for node in nodes}).terms
+    assert len(terms) == 40 and terms[-1].text == "61 other findings"
+    assert sum(term.logs for term in terms) == pytest.approx(np.log(rows[:, :, 0]).sum(axis=0))
