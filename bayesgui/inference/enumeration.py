@@ -1,4 +1,4 @@
-"""Inference by enumeration: fix the evidence, sum over the hidden variables, normalise."""
+"""Inference by enumeration: the sum of the joint probability over every possible world."""
 
 import itertools
 import math
@@ -41,11 +41,6 @@ def enumeration_beliefs(
     if total == -math.inf:
         raise impossible(findings, lambda part: is_possible(network, part, progress))
     return Beliefs(places, np.exp(sums - total), float(total))
-
-
-def world_count(network: Network, evidence: Evidence) -> int:
-    """How many terms enumeration adds up: one for each assignment that the findings allow."""
-    return math.prod(map(len, _allowed(network, evidence).values()))
 
 
 def worlds(allowed: Mapping[str, Ints], start: int, count: int) -> dict[str, Ints]:
@@ -93,13 +88,13 @@ def _allowed(network: Network, evidence: Evidence) -> dict[str, Ints]:
 
 def _batches(network: Network, evidence: Evidence, progress: Progress) -> Iterator[dict[str, Ints]]:
     """Every assignment that the findings allow, in batches: an array of states for each node."""
-    count = world_count(network, evidence)
+    allowed = _allowed(network, evidence)
+    count = math.prod(map(len, allowed.values()))
     if count > MAX_WORLDS:
         raise TooLarge(
             f"Enumeration would add up {big_number(count)} terms, and the limit is "
             f"{MAX_WORLDS:,}. Use the exact method, which gives the same answer."
         )
-    allowed = _allowed(network, evidence)
     batch = max(64, BATCH_CELLS // (len(network) + 1))
     for start, stop in itertools.pairwise([*range(0, count, batch), count]):
         progress(start / count)

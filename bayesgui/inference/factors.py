@@ -1,7 +1,7 @@
 """Factors: tables of non-negative numbers over named variables, and those of a network."""
 
 import math
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -45,23 +45,6 @@ class Factor:
     def over(self, variables: Sequence[Variable]) -> Floats:
         """A view of the values with an axis for each of these, of length 1 where it is new."""
         return aligned(self.values, self.variables, variables)
-
-    def __mul__(self, other: "Factor") -> "Factor":
-        variables = tuple(dict.fromkeys(self.variables + other.variables))
-        values = np.asarray(self.over(variables) * other.over(variables))
-        return Factor(variables, values, self.log_scale + other.log_scale)
-
-    def sum_out(self, *variables: Variable) -> "Factor":
-        return self._reduced(np.sum, variables)
-
-    def max_out(self, *variables: Variable) -> "Factor":
-        return self._reduced(np.max, variables)
-
-    def _reduced(self, reduce: Callable[..., Floats], variables: Sequence[Variable]) -> "Factor":
-        values = np.asarray(reduce(self.values, axis=tuple(map(self.variables.index, variables))))
-        return Factor(
-            tuple(v for v in self.variables if v not in variables), values, self.log_scale
-        )
 
 
 def aligned(values: Floats, axes: Sequence[Variable], wanted: Sequence[Variable]) -> Floats:

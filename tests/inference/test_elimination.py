@@ -42,9 +42,9 @@ def test_each_step_can_be_watched_in_a_chosen_order():
     assert [step.variable for step in steps] == order
     assert any(factor is steps[0].result for factor in steps[2].inputs)
     for variable, inputs, result in steps:
-        right = math.prod(inputs[1:], start=inputs[0]).sum_out(variable)
-        scale = math.exp(result.log_scale - right.log_scale)
-        assert np.allclose(result.over(right.variables) * scale, right.values)
+        scope = [variable, *result.variables]
+        product = math.prod(each.over(scope) * math.exp(each.log_scale) for each in inputs)
+        assert np.allclose(result.values * math.exp(result.log_scale), product.sum(axis=0), atol=0)
 
 
 def test_barren_nodes_are_left_out():

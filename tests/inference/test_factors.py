@@ -8,14 +8,10 @@ from tests.inference.test_engine import noisy_max
 from tests.networks import burglary
 
 
-def test_product_lines_up_axes_by_variable():
-    rng = np.random.default_rng(0)
-    a, b = rng.random((2, 3)), rng.random((4, 2))
-    product = Factor(("x", ("y", 1)), a, 1.0) * Factor((7, "x"), b, 2.0)
-    assert (product.variables, product.log_scale) == (("x", ("y", 1), 7), 3)
-    assert np.allclose(product.values, np.einsum("xy,zx->xyz", a, b))
-    assert np.allclose(product.sum_out("x").over([7, ("y", 1)]), b @ a)
-    assert np.allclose(product.max_out(7, "x").values, product.values.max((0, 2)))
+def test_axes_are_lined_up_by_variable():
+    values = np.arange(6.0).reshape(2, 3)
+    found = Factor(("x", ("y", 1)), values).over([("y", 1), 7, "x"])
+    assert np.array_equal(found, values.T[:, None, :])
 
 
 @pytest.mark.parametrize("ranks", [None, {"a": 2, "b": 3, "c": 0, "d": 1}])

@@ -93,7 +93,7 @@ def _probabilities(draft: Draft, variable: Variable, probs: Passage, progress: P
     *parents, states = draft.sizes(variable)
     if states == 1 or values.size != math.prod(parents) * (states - 1):
         return values
-    # Old files leave out the last number of each row.
+    # Early versions of Netica do not write the probability of the last state.
     rows = values.reshape(-1, states - 1)
     with np.errstate(all="ignore"):
         rest = 1 - rows.sum(axis=1)
