@@ -48,6 +48,7 @@ class Job(QObject):
         super().__init__(parent)
         self.request: Request | None = None
         self._failed = failed
+        self._closed = False
         self._thread = futures.ThreadPoolExecutor(1, "bayesgui")
         self._future: futures.Future[Any] | None = None
         self._posted.connect(self._call, Qt.ConnectionType.QueuedConnection)
@@ -64,6 +65,8 @@ class Job(QObject):
         failed: Callable[[Error], object] | None = None,
     ) -> None:
         """The status bar shows `label` if the work lasts. By default, so is an error told."""
+        if self._closed:
+            return  # a closing window still hears of lost focus and hidden views
         self._abandon()
         self.request = request = Request(label, done, failed or self._failed)
         self._future = self._thread.submit(work, request.report)
@@ -92,6 +95,7 @@ class Job(QObject):
             request.failed(Stopped(f"{request.label} was cancelled."))
 
     def close(self) -> None:
+        self._closed = True
         self._abandon()
         self._thread.shutdown()
 
