@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from bayesgui.cli.data_options import (
+    check_output,
     data_argument,
     match_option,
     open_data,
@@ -25,7 +26,7 @@ from bayesgui.cli.shared import (
 )
 from bayesgui.formats.data.reading import expecting
 from bayesgui.formats.data.table import ReadOptions
-from bayesgui.formats.data.writing import write_columns
+from bayesgui.formats.data.writing import separator_for, write_columns
 from bayesgui.learning.classifying import classify_rows
 from bayesgui.model.errors import Error
 from bayesgui.model.phrasing import counted, percents
@@ -54,9 +55,13 @@ def command(
     if target is None:
         raise Error(f"{source} has no class node. Name one with --class.")
     target = match_name("node", target, network.names)
-    data = open_data(path, expecting(network, ReadOptions(**reading)), output)
+    matches = parse_matches(network, pairs)
+    check_output(output, path, Path(source))
+    if output:
+        separator_for(output)  # to refuse a wrong name before the work
+    data = open_data(path, expecting(network, ReadOptions(**reading), matches.values()))
     with progress_bar("Classifying") as progress:
-        found = classify_rows(network, data, target, parse_matches(network, pairs), progress)
+        found = classify_rows(network, data, target, matches, progress)
     print_notices(found.notices)
     if output:
         with progress_bar("Writing") as progress:

@@ -17,12 +17,20 @@ data_argument = click.argument("path", metavar="DATA", type=click.Path(path_type
 smoothing_option = click.option(
     "--smoothing", default=1.0, show_default=True, help="A count added to each cell of a table."
 )
+model_output_option = click.option(
+    "-o", "--output", type=click.Path(path_type=Path), help="The model file to write."
+)
 match_option = click.option(
     "--match", "pairs", multiple=True, metavar="NODE=COLUMN", help="Read a node from that column."
 )
 _READING = (
     click.option("--header", type=click.IntRange(min=0), help="The line of names; 0 for none."),
-    click.option("--missing", multiple=True, default=MISSING_MARKERS, help="A missing marker."),
+    click.option(
+        "--missing",
+        multiple=True,
+        callback=lambda context, option, given: (*MISSING_MARKERS, *given) if all(given) else given,
+        help="A marker of missing cells, beside ? and *. With an empty one, those are labels.",
+    ),
     click.option("--separator", help="The character between cells."),
     click.option("--decimal", type=click.Choice([".", ","]), help="The decimal mark."),
     click.option("--sheet", help="The sheet of a workbook."),
@@ -38,9 +46,14 @@ def reading_options(command: Callable[..., Any]) -> Callable[..., Any]:
     return command
 
 
-def open_data(path: Path, options: ReadOptions, output: Path | None = None) -> Data:
-    if output and output.exists() and path.exists() and output.samefile(path):
-        raise Error(f"{output} is the data itself. Give the output another name.")
+def check_output(output: Path | None, *inputs: Path) -> None:
+    """Refuse to write over a file that is being read."""
+    for path in inputs:
+        if output and output.exists() and path.exists() and output.samefile(path):
+            raise Error(f"{output} is being read here. Give the output another name.")
+
+
+def open_data(path: Path, options: ReadOptions) -> Data:
     with progress_bar("Reading") as progress:
         data = read_data(path, options, progress)
     print_notices(data.notices)
@@ -48,5 +61,13 @@ def open_data(path: Path, options: ReadOptions, output: Path | None = None) -> D
 
 
 def parse_matches(network: Network, pairs: Iterable[str]) -> dict[str, str | None]:
-    split = (pair.partition("=") for pair in pairs)
-    return {match_name("node", node, network.names): column or None for node, _, column in split}
+    """NODE=COLUMN, or NODE= for a node that is to have no column."""
+    matches = {}
+    for pair in pairs:
+        # Names may hold “=” themselves.
+        places = [at for at, letter in enumerate(pair) if letter == "="]
+        if not places:
+            raise Error(f"Write a match as NODE=COLUMN, not “{pair}”.")
+        at = next((at for at in places if pair[:at] in network), places[0])
+        matches[match_name("node", pair[:at], network.names)] = pair[at + 1 :].strip() or None
+    return matches

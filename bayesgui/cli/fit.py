@@ -7,8 +7,10 @@ from typing import Any
 import click
 
 from bayesgui.cli.data_options import (
+    check_output,
     data_argument,
     match_option,
+    model_output_option,
     open_data,
     parse_matches,
     reading_options,
@@ -16,6 +18,7 @@ from bayesgui.cli.data_options import (
 )
 from bayesgui.cli.shared import (
     json_option,
+    match_name,
     model_argument,
     open_model,
     print_json,
@@ -24,18 +27,21 @@ from bayesgui.cli.shared import (
     save_model,
     seed_option,
 )
-from bayesgui.formats.data.reading import expecting
+from bayesgui.formats.catalogue import format_to_write
+from bayesgui.formats.data.reading import expecting, read_data
 from bayesgui.formats.data.table import ReadOptions
-from bayesgui.formats.sequences import read_sequences
+from bayesgui.formats.sequences import Tracks, read_sequences, table_sequences
+from bayesgui.learning.cases import Matches, match_columns
 from bayesgui.learning.fitting import Fit, fit_tables
 from bayesgui.learning.sequences import SequenceFit, fit_sequences
 from bayesgui.model.errors import Error
+from bayesgui.model.network import Network
 
 
 @click.command("fit")
 @model_argument
 @data_argument
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="The model file to write.")
+@model_output_option
 @click.option(
     "--restarts", type=click.IntRange(1, 1000), default=4, help="Starts, if nodes are hidden."
 )
@@ -61,22 +67,21 @@ def command(
         name: given.pop(name) or 0 for name in ("smoothing", "restarts", "seed")
     }
     by, node = given.pop("by"), given.pop("node")
-    options = ReadOptions(**given)
+    matches = parse_matches(network, pairs)
+    options = expecting(network, ReadOptions(**given), matches.values())
+    check_output(output, path)
+    if output:
+        format_to_write(output)  # to refuse a wrong name before the work
     fit: Fit | SequenceFit
     if network.is_temporal:
-        if pairs or options != ReadOptions():
-            raise Error("--match and the options for reading apply to models without time arcs.")
-        sequences, notices = read_sequences(path, network, by=by, node=node)
-        print_notices(notices)
+        node = node and match_name("node", node, network.names)
+        sequences = _sequences(path, network, options, matches, by, node)
         with progress_bar("Fitting") as progress:
             fit = fit_sequences(network, sequences, progress=progress, **settings)
+    elif by or node:
+        raise Error("--by and --node apply to models with time arcs.")
     else:
-        if by or node:
-            raise Error("--by and --node apply to models with time arcs.")
-        data, matches = (
-            open_data(path, expecting(network, options), output),
-            parse_matches(network, pairs),
-        )
+        data = open_data(path, options)
         with progress_bar("Fitting") as progress:
             fit = fit_tables(network, data, matches, progress=progress, **settings)
     print_notices(fit.notices)
@@ -86,3 +91,26 @@ def command(
         print_json({"log_likelihood": fit.log_likelihood})
     else:
         click.echo(f"Log-likelihood of the data: {fit.log_likelihood:,.4f}")
+
+
+def _sequences(
+    path: Path,
+    network: Network,
+    options: ReadOptions,
+    matches: Matches,
+    by: str | None,
+    node: str | None,
+) -> list[Tracks]:
+    with progress_bar("Reading") as progress:
+        if matches:
+            data = read_data(path, replace(options, keep_gaps=True), progress)
+            columns = {n: c for n, c in match_columns(network, data, matches).items() if c}
+            if not columns:
+                raise data.error("No column is left to fit to.")
+            sequences, notices = table_sequences(data, network, by=by, columns=columns)
+        else:
+            sequences, notices = read_sequences(
+                path, network, by=by, node=node, options=options, progress=progress
+            )
+    print_notices(notices)
+    return sequences

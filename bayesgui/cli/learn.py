@@ -6,7 +6,14 @@ from typing import Any
 
 import click
 
-from bayesgui.cli.data_options import data_argument, open_data, reading_options, smoothing_option
+from bayesgui.cli.data_options import (
+    check_output,
+    data_argument,
+    model_output_option,
+    open_data,
+    reading_options,
+    smoothing_option,
+)
 from bayesgui.cli.shared import (
     json_option,
     print_json,
@@ -16,11 +23,13 @@ from bayesgui.cli.shared import (
     save_model,
     seed_option,
 )
+from bayesgui.formats.catalogue import format_to_write
 from bayesgui.formats.data.table import ReadOptions
-from bayesgui.learning.intervals import Binning
+from bayesgui.learning.intervals import Binning, parse_cuts
 from bayesgui.learning.naive_bayes import Settings, learn_classifier
 from bayesgui.learning.scripting import for_class
 from bayesgui.learning.validation import Validation, cross_validate
+from bayesgui.model.errors import Error
 from bayesgui.model.phrasing import counted, percent
 
 
@@ -34,9 +43,10 @@ from bayesgui.model.phrasing import counted, percent
 @click.option("--tree", is_flag=True, help="Tree-augmented naive Bayes.")
 @click.option("--binning", type=click.Choice([*map(str, Binning)]), default="supervised")
 @click.option("--bins", default=Settings.bins, help="Intervals of equal frequency or width.")
+@click.option("--cuts", multiple=True, metavar="COLUMN=1,2.5", help="Cut points of your own.")
 @click.option("--keywords", default=Settings.keywords, help="The most words from a text column.")
 @click.option("--folds", type=int, help="Cross-validate with this many folds.")
-@click.option("-o", "--output", type=click.Path(path_type=Path), help="The model file to write.")
+@model_output_option
 @smoothing_option
 @seed_option
 @reading_options
@@ -54,10 +64,14 @@ def command(
     roles = {
         name: role for role in ("text", "number", "category", "ignored") for name in given.pop(role)
     }
-    settings = Settings(
-        **{k: given.pop(k) for k in ("smoothing", "tree", "binning", "bins", "keywords")}
-    )
-    data = open_data(path, for_class(ReadOptions(roles=roles, **given), target), output)
+    cuts = dict(map(_cuts, given.pop("cuts")))
+    roles = dict.fromkeys(cuts, "number") | roles
+    chosen = {key: given.pop(key) for key in ("smoothing", "tree", "binning", "bins", "keywords")}
+    settings = Settings(cuts=cuts, **chosen)
+    check_output(output, path)
+    if output:
+        format_to_write(output)  # to refuse a wrong name before the work
+    data = open_data(path, for_class(ReadOptions(roles=roles, **given), target))
     with progress_bar("Learning") as progress:
         model, notices = learn_classifier(data, target, settings, progress)
     print_notices(notices)
@@ -79,6 +93,13 @@ def command(
     )
     if scores:
         _print_scores(scores)
+
+
+def _cuts(text: str) -> tuple[str, tuple[float, ...]]:
+    column, _, numbers = text.rpartition("=")
+    if not column or not numbers.strip():
+        raise Error(f"Write cut points as COLUMN=1,2.5, not “{text}”.")
+    return column, parse_cuts(numbers)
 
 
 def _figures(scores: Validation) -> dict[str, Any]:

@@ -1,10 +1,11 @@
 """The class of every row of a table, for any node of any network."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from bayesgui.formats.data.table import Data
+from bayesgui.formats.data.table import Column, Data, Role
 from bayesgui.formats.data.writing import Coded, Columns
 from bayesgui.inference.factors import relevant_nodes, require_plain
 from bayesgui.inference.logarithms import logs_of
@@ -17,6 +18,8 @@ from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.phrasing import counted, fresh_name, listed
 from bayesgui.model.progress import Progress, part, silent
 
+_JOINT_CELLS = 2**14
+
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
@@ -26,12 +29,12 @@ class Predictions:
     """Rows by states. A row that the network calls impossible is NaN."""
     notices: tuple[str, ...] = ()
 
-    @property
+    @cached_property
     def leaders(self) -> np.ndarray:
         """Rows by states: whether that state is the most probable, alone or tied."""
         return np.asarray(self.probabilities >= self.probabilities.max(axis=1)[:, None] - 1e-12)
 
-    @property
+    @cached_property
     def indices(self) -> np.ndarray:
         """The first most probable state of each row, or -1 for an impossible row."""
         leaders = self.leaders
@@ -45,9 +48,20 @@ class Predictions:
     def classes(self) -> list[str | None]:
         return [self.states[index] if index >= 0 else None for index in self.indices.tolist()]
 
+    def winners(self, row: int) -> list[str]:
+        """More than one in a tie, and none for an impossible row."""
+        return [self.states[index] for index in np.flatnonzero(self.leaders[row])]
+
+    def tally(self) -> dict[str, int]:
+        """How many rows have each outcome, commonest first."""
+        alone = np.bincount(self.indices[~self.ties] + 1, minlength=len(self.states) + 1).tolist()
+        names = ["impossible", *(f"“{state}”" for state in self.states), "tied"]
+        counts = zip(names, [*alone, int(self.ties.sum())], strict=True)
+        return {name: count for name, count in sorted(counts, key=lambda c: -c[1]) if count}
+
     def columns(self, data: Data) -> Columns:
         """The data with the predictions beside it, for `write_columns`."""
-        table: dict[str, Coded | Floats] = {c.name: Coded(c.codes, c.labels) for c in data}
+        table: dict[str, Coded | Floats] = {column.name: _exported(column) for column in data}
         if data.weights is not None:
             table[fresh_name("NumCases", table)] = data.weights
         table[fresh_name(f"Predicted {self.target}", table)] = Coded(self.indices, self.states)
@@ -56,6 +70,12 @@ class Predictions:
         if self.ties.any():
             table[fresh_name("Tie", table)] = Coded(self.ties - 1, ["tie"])
         return table
+
+
+def _exported(column: Column) -> Coded | Floats:
+    """As it was typed, but for decimal commas: away from its semicolons, 1,250 is over 1,000."""
+    is_foreign = column.role == Role.NUMBER and column.decimal == ","
+    return column.numbers if is_foreign else Coded(column.codes, column.labels)
 
 
 def classify_rows(
@@ -78,18 +98,23 @@ def classify_rows(
         )
     cases = Cases(network, data, matches, part(progress, 0, 3), indexes)
     logs, unsettled = _blanket(network, target, cases, len(data), part(progress, 1, 3))
+    unsettled |= _may_be_impossible(network, target, cases)
     with np.errstate(invalid="ignore"):
         odds = np.exp(logs - logs.max(axis=0))
         probabilities = (odds / odds.sum(axis=0)).T
     if len(rows := np.flatnonzero(unsettled)):
         probabilities[rows] = _inferred(network, target, cases, rows, part(progress, 2, 3))
     notices = cases.notices + [f"No column was found for {listed(absent)}."] * bool(absent)
-    if len(lines := data.lines[np.isnan(probabilities[:, 0])]):
-        notices.append(
-            f"The model gives probability 0 to {counted(len(lines), 'row')}, first on line "
-            f"{lines[0]}, so there is no prediction. Smoothing avoids this."
-        )
+    notices += impossible_notices(data.lines[np.isnan(probabilities[:, 0])])
     return Predictions(target, node.states, probabilities, tuple(notices))
+
+
+def impossible_notices(lines: np.ndarray) -> list[str]:
+    return [
+        f"The model gives probability 0 to {counted(len(lines), 'row')}, first on line {line}, "
+        "so there is no prediction. Smoothing avoids this."
+        for line in lines[:1]
+    ]
 
 
 def _blanket(
@@ -99,6 +124,8 @@ def _blanket(
     logs = np.zeros((len(network[target].states), length))
     unsettled, nothing = np.zeros(length, bool), np.full(length, -1, np.int8)
     names = (target, *network.children[target])
+    # Features share a look-up, in a table of every combination of their states, while it is small.
+    joint, codes = np.zeros((len(logs), 1)), np.zeros(length, np.int16)
     for done, node in enumerate(map(network.__getitem__, names)):
         progress(done / len(names))
         if isinstance(node.definition, NoisyMax):
@@ -108,17 +135,27 @@ def _blanket(
         table = np.moveaxis(logs_of(node.table), family.index(target), 0)
         # A child with no children of its own says nothing when it is missing.
         silent_if_missing = node.name != target and not network.children[node.name]
-        if silent_if_missing and len(columns) == 1:
-            states = columns[0].astype(np.intp)
-            for scores, row in zip(logs, table, strict=True):
-                scores += np.append(row, 0).take(states)
+        if silent_if_missing and len(columns) == 1 and table.size < _JOINT_CELLS:
+            if joint.size * (size := table.shape[1] + 1) > min(_JOINT_CELLS, length):
+                logs += joint.take(codes, axis=1)
+                joint, codes = np.zeros((len(logs), 1)), np.zeros(length, np.int16)
+            table = np.hstack([np.zeros((len(logs), 1)), table])
+            joint = (joint[:, :, None] + table[:, None]).reshape(len(logs), -1)
+            codes = codes * np.int16(size) + columns[0] + 1
         elif not columns:
             logs += table[:, None]
         else:
             seen = np.logical_and.reduce([column >= 0 for column in columns])
             unsettled |= ~seen & (columns[-1] >= 0) if silent_if_missing else ~seen
             logs += np.where(seen, np.moveaxis(table, 0, -1)[tuple(columns)].T, 0)
-    return logs, unsettled
+    return logs + joint.take(codes, axis=1), unsettled
+
+
+def _may_be_impossible(network: Network, target: str, cases: Cases) -> bool:
+    """Whether a zero in a table outside the blanket could rule a whole row out."""
+    inside = {target, *network.children[target]}
+    outside = (network[n] for n in relevant_nodes(network, cases, {}) if n not in inside)
+    return any(isinstance(n.definition, NoisyMax) or not n.table.all() for n in outside)
 
 
 def _inferred(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -17,13 +18,13 @@ def count(columns: Sequence[Ints], shape: Sequence[int], weights: Floats | None 
     padded = [size + 1 for size in shape]
     if math.prod(padded) > 4 * math.prod(shape) + 4096:
         seen = np.logical_and.reduce([column >= 0 for column in columns])
-        cells = np.ravel_multi_index([column[seen] for column in columns], shape)
-        counts = np.bincount(cells, None if weights is None else weights[seen], math.prod(shape))
+        places = np.ravel_multi_index([column[seen] for column in columns], shape)
+        counts = np.bincount(places, None if weights is None else weights[seen], math.prod(shape))
         return counts.reshape(shape).astype(float)
-    cells = columns[0].astype(np.intp) + 1
+    cells: Any = columns[0].astype(np.int16 if math.prod(padded) < 2**15 else np.intp) + 1
     for column, size in zip(columns[1:], padded[1:], strict=True):
         cells *= size
-        cells += column
+        np.add(cells, column, out=cells, casting="unsafe")
         cells += 1
     counts = np.bincount(cells, weights, math.prod(padded)).reshape(padded)
     return counts[(slice(1, None),) * len(shape)].astype(float)

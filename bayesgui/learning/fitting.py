@@ -11,7 +11,7 @@ from bayesgui.formats.data.table import Data
 from bayesgui.inference.factors import aligned, require_plain
 from bayesgui.learning.batches import Batch, distinct_rows
 from bayesgui.learning.cases import Cases, Matches, match_columns
-from bayesgui.learning.counting import count, is_fixed, table_from_counts
+from bayesgui.learning.counting import check_smoothing, count, is_fixed, table_from_counts
 from bayesgui.model.arrays import Floats
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
@@ -43,6 +43,7 @@ def fit_tables(
 ) -> Fit:
     """Tables that the data cannot speak about, formulas and noisy-MAX nodes stay as they are."""
     require_plain(network)
+    check_smoothing(smoothing)
     matches = match_columns(network, data, matches)
     cases = Cases(network, data, matches, lambda _: progress(0))
     for name in cases if cases.notices else ():
@@ -80,7 +81,8 @@ def fit_tables(
         "Kept as formulas or noisy-MAX": [n.name for n in core if is_fixed(n.definition)],
         "Columns that match no node": sorted(set(data.names) - set(matches.values())),
     }
-    notices = [f"{text}: {listed(names)}." for text, names in said.items() if names]
+    notices = [*cases.notices]
+    notices += [f"{text}: {listed(names)}." for text, names in said.items() if names]
     if len(curve) >= MOST_ROUNDS:
         notices.append(f"EM was still improving slowly when it stopped at {MOST_ROUNDS} rounds.")
     return Fit(network.updated(*fitted), curve[-1], tuple(curve), tuple(notices))

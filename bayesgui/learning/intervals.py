@@ -1,6 +1,7 @@
 """Cutting a column of numbers into intervals with readable names."""
 
 import math
+import re
 from enum import StrEnum
 from itertools import pairwise
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from bayesgui.model.arrays import Floats
 from bayesgui.model.node import Span
+from bayesgui.model.typing_numbers import parse_number
 
 _MOST_CANDIDATES = 2000
 
@@ -52,6 +54,16 @@ def intervals(cuts: list[float]) -> dict[str, Span]:
     """
     edges = [-math.inf, *sorted(set(cuts)), math.inf]
     return {_name(low, high): Span(low, high) for low, high in pairwise(edges)}
+
+
+def parse_cuts(text: str) -> tuple[float, ...]:
+    """Cut points as they are typed.
+
+    >>> parse_cuts("40, 18.5"), parse_cuts("2,5; -1")
+    ((18.5, 40.0), (-1.0, 2.5))
+    """
+    words = re.split(r"[;\s]+" if ";" in text else r",?\s+|,", text)
+    return tuple(sorted({parse_number(word, signed=True) for word in words if word}))
 
 
 def _name(low: float, high: float) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bayesgui.formats.data.cells import label_key
+from bayesgui.formats.data.columns import FEW
 from bayesgui.formats.data.table import Column, Data, Role
 from bayesgui.learning.cases import Cases, word_index
 from bayesgui.learning.counting import count, table_from_counts
@@ -45,6 +46,9 @@ class Settings:
                 f"Binning is one of {', '.join(Binning)}, with 2 to 1,000 bins, "
                 "and a text needs at least one keyword."
             )
+        for name, cuts in self.cuts.items():
+            if not all(map(math.isfinite, cuts)):
+                raise Error(f"The cut points of {name} must be finite numbers.")
 
 
 DEFAULTS = Settings()
@@ -69,6 +73,11 @@ def learn_classifier(
     ignored = [c.name for c in data if c.role == Role.IGNORED and c is not column]
     if ignored:
         notices.append(f"Ignored, as identifiers, empty or by choice: {listed(ignored)}.")
+    if len(states) == 1 or (column.role != Role.CATEGORY and len(states) > 2 * FEW):
+        notices.append(
+            f"{column.name} has {counted(len(states), 'different value')}, and each became a "
+            "class. A class column usually has a few labels."
+        )
     if (classes < 0).any():
         data, classes = data.take(np.flatnonzero(classes >= 0)), classes[classes >= 0]
     prior = table_from_counts(count([classes], [len(states)], data.weights), 0)
@@ -97,16 +106,15 @@ def class_states(data: Data, column: Column) -> tuple[tuple[str, ...], np.ndarra
             f"{column.name} has {len(column.labels):,} different values, and a class column needs "
             f"from 1 to {MAX_CLASSES:,}."
         )
-    return _categories(column, range(len(column.labels)))
-
-
-def _categories(column: Column, codes: Sequence[int]) -> tuple[tuple[str, ...], np.ndarray]:
-    """Sorted, so that the order of the rows makes no difference."""
-    values = np.nan_to_num(column.values, nan=math.inf)
-    order = sorted(codes, key=lambda code: (values[code], label_key(column.labels[code])))
-    states = np.full(len(column.labels) + 1, -1, np.int32)
-    states[order] = np.arange(len(order))
+    order = _in_order(column, range(len(column.labels)))
+    states = np.append(np.argsort(order), -1).astype(np.int16)
     return tuple(column.labels[code] for code in order), states.take(column.codes)
+
+
+def _in_order(column: Column, codes: Sequence[int]) -> list[int]:
+    """Sorted by label, so that the order of the rows makes no difference."""
+    values, labels = np.where(np.isnan(column.values), math.inf, column.values), column.labels
+    return sorted(codes, key=lambda code: (values[code], label_key(labels[code]), labels[code]))
 
 
 class _Learner:
@@ -121,6 +129,7 @@ class _Learner:
         self._data, self._root, self._classes = data, root, classes
         self._settings, self._indexes = settings, indexes
         self._weights = np.ones(len(data)) if data.weights is None else data.weights
+        self._cuts = {data[name].name: list(cuts) for name, cuts in settings.cuts.items()}
         self._taken = set(data.names)
         self._gains: dict[str, float] = {}
         self.notices: list[str] = []
@@ -130,16 +139,17 @@ class _Learner:
             yield from self._keywords(column, progress)
         elif column.role == Role.NUMBER:
             settings, numbers = self._settings, column.numbers
-            cuts = settings.cuts.get(column.name) or cut_points(
+            cuts = self._cuts.get(column.name) or cut_points(
                 numbers, self._classes, self._weights, settings.binning, settings.bins
             )
-            spans = intervals(list(cuts))
+            spans = intervals(cuts)
             indices = np.searchsorted([span.low for span in spans.values()], numbers, "right") - 1
             counts = self._counts(column, np.where(np.isnan(numbers), -1, indices), len(spans))
             yield replace(self._node(column.name, tuple(spans), counts), spans=(*spans.values(),))
-        elif seen := np.flatnonzero(np.bincount(column.codes + 1)[1:]).tolist():
-            states, indices = _categories(column, seen)
-            counts = self._counts(column, indices, len(states))
+        elif (column.codes >= 0).any():
+            by_code = self._counts(column, column.codes, len(column.labels))
+            order = _in_order(column, np.flatnonzero(by_code.any(axis=0)).tolist() or [0])
+            states, counts = tuple(column.labels[code] for code in order), by_code[:, order]
             if (
                 counts.sum() >= 30
                 and np.count_nonzero(counts) == len(states) == len(counts)
@@ -202,12 +212,12 @@ def _gain(counts: Floats) -> float:
 
 def _diagram(root: Node, nodes: Sequence[Node]) -> Diagram:
     """The class above a grid of open cards, then a grid of collapsed keywords."""
-    cards = [node for node in nodes if not node.keyword]
+    cards = sorted((node for node in nodes if not node.keyword), key=lambda n: len(n.states))
     words = [node for node in nodes if node.keyword]
     positions, y = {}, 130.0 + 20 * min(len(root.states), 12)
     for group, across in (
-        (cards, max(5, math.isqrt(len(cards)))),
-        (words, max(4, math.isqrt(len(words) // 3))),
+        (cards, max(5, math.isqrt(5 * len(cards)))),
+        (words, 6),
     ):
         for start in range(0, len(group), across):
             row = group[start : start + across]

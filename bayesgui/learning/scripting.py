@@ -1,7 +1,6 @@
 """Learning for scripts: paths in place of tables, and warnings in place of returned notices."""
 
 import os
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -9,10 +8,11 @@ from typing import Any
 from bayesgui.formats.data import reading
 from bayesgui.formats.data.table import Data, ReadOptions
 from bayesgui.formats.models import warn_of as warn
+from bayesgui.learning.cases import Matches
 from bayesgui.learning.classifying import Predictions, classify_rows
 from bayesgui.learning.fitting import Fit, fit_tables
 from bayesgui.learning.naive_bayes import Settings, learn_classifier
-from bayesgui.model.network import Network
+from bayesgui.model.network import Network, require_network
 from bayesgui.model.snapshot import Model
 
 Source = Data | str | os.PathLike[str]
@@ -31,18 +31,20 @@ def learn(data: Source, target: str, **settings: Any) -> Model:
     return model
 
 
-def fit(
-    network: Network, data: Source, matches: Mapping[str, str] | None = None, **options: Any
-) -> Fit:
+def fit(network: Network, data: Source, matches: Matches | None = None, **options: Any) -> Fit:
     """The network with tables learned from the data. Options: smoothing, restarts and seed."""
-    result = fit_tables(network, _data(data, reading.expecting(network)), matches, **options)
+    require_network(network)
+    result = fit_tables(network, _cases(data, network, matches), matches, **options)
     warn(result.notices)
     return result
 
 
-def classify(network: Network, data: Source, target: str) -> Predictions:
+def classify(
+    network: Network, data: Source, target: str, matches: Matches | None = None
+) -> Predictions:
     """The probability of each state of `target` in each row."""
-    result = classify_rows(network, _data(data, reading.expecting(network)), target)
+    require_network(network)
+    result = classify_rows(network, _cases(data, network, matches), target, matches)
     warn(result.notices)
     return result
 
@@ -50,6 +52,10 @@ def classify(network: Network, data: Source, target: str) -> Predictions:
 def for_class(options: ReadOptions, target: str) -> ReadOptions:
     """The options, knowing that the class and each column with a role are in the header."""
     return replace(options, names={*options.names, *options.roles, target})
+
+
+def _cases(source: Source, network: Network, matches: Matches | None) -> Data:
+    return _data(source, reading.expecting(network, columns=(matches or {}).values()))
 
 
 def _data(source: Source, options: ReadOptions) -> Data:

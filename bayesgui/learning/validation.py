@@ -2,20 +2,32 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
+from bayesgui.formats.data.grid import check_size
 from bayesgui.formats.data.states import state_indices
 from bayesgui.formats.data.table import Data
 from bayesgui.learning.cases import Matches, match_columns
-from bayesgui.learning.classifying import Predictions, classify_rows
+from bayesgui.learning.classifying import Predictions, classify_rows, impossible_notices
 from bayesgui.learning.counting import count
 from bayesgui.learning.naive_bayes import DEFAULTS, Settings, class_states, learn_classifier
 from bayesgui.learning.words import WordIndex
-from bayesgui.model.arrays import Floats
+from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted
 from bayesgui.model.progress import Progress, part, silent
+
+_CURVE_POINTS = 1000
+
+
+class Curves(NamedTuple):
+    """For one class against the rest, with few enough points to draw."""
+
+    roc: tuple[Floats, Floats]
+    auc: float
+    calibration: tuple[Floats, Floats]
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +39,8 @@ class Validation:
     """The true state of each row of the data, or -1 for a row that is not scored."""
     weights: Floats
     """0 for a row that is not scored."""
+    data: Data
+    """The rows. In cross-validation, one that counts several cases comes once for each fold."""
 
     @cached_property
     def confusion(self) -> Floats:
@@ -56,13 +70,31 @@ class Validation:
     def recall(self) -> Floats:
         return _share(self.confusion.diagonal(), self.support)
 
-    @property
+    @cached_property
     def log_loss(self) -> float:
         """The mean of −ln P(actual class). It is infinite if the truth was ever ruled out."""
         rows = np.flatnonzero(self.weights)
         given = np.nan_to_num(self.predictions.probabilities[rows, self.actual[rows]])
         with np.errstate(divide="ignore"):
             return float(np.average(-np.log(given), weights=self.weights[rows]))
+
+    @property
+    def rarest(self) -> int:
+        """The rarest class that occurs, which is usually the one to detect."""
+        return int(np.where(self.support > 0, self.support, np.inf).argmin())
+
+    def scored(self) -> "Validation":
+        """Itself, with the figures that take a pass over the rows worked out."""
+        _ = self.confusion, self.support, self.log_loss
+        return self
+
+    def curves(self, state: int) -> Curves:
+        false, true = self.roc(state)
+        along = np.nan_to_num(false + true) * _CURVE_POINTS // 2
+        turns = np.diff(along) > 0
+        kept = np.append(True, turns) | np.append(turns, True)
+        area = float(np.trapezoid(true, false))
+        return Curves((false[kept], true[kept]), area, self.calibration(state)[:2])
 
     def rows(self, actual: int, predicted: int) -> np.ndarray:
         """The rows of the data behind one cell of the confusion matrix."""
@@ -78,8 +110,7 @@ class Validation:
         return _share(false, false[-1]), _share(true, true[-1])
 
     def auc(self, state: int) -> float:
-        false, true = self.roc(state)
-        return float(np.trapezoid(true, false))
+        return self.curves(state).auc
 
     def calibration(self, state: int, bins: int = 10) -> tuple[Floats, Floats, Floats]:
         """For each band of probability that has cases: mean prediction, true share and cases."""
@@ -106,24 +137,45 @@ def cross_validate(
     """Stratified. Cut points, categories and vocabulary are learned afresh inside each fold."""
     name = data[target].name
     states, actual = class_states(data, data[name])
-    random = np.random.default_rng(seed)
-    weights = _weights(data, actual)
-    cases = int(weights.sum()) if np.array_equal(weights, weights.round()) else 0
-    rows = random.permutation(np.flatnonzero(weights))
-    if not 2 <= folds <= len(rows):
-        raise data.error(f"{counted(len(rows), 'row')} with a class cannot make {folds} folds.")
-    rows = rows[np.argsort(actual[rows], kind="stable")]
+    rows, fold_of, weights = _dealt(data, actual, folds, np.random.default_rng(seed))
+    if data.weights is not None:
+        data, actual = replace(data.take(rows), weights=weights), actual[rows]
     probabilities = np.full((len(data), len(states)), np.nan)
     indexes: dict[str, WordIndex] = {}
     for fold in range(folds):
-        held = rows[fold::folds]
-        training = data.take(np.delete(rows, slice(fold, None, folds)))
+        held = np.flatnonzero((fold_of == fold) & (weights > 0))
+        training = data.take(np.flatnonzero((fold_of != fold) & (weights > 0)))
         first, second = (part(progress, 2 * fold + half, 2 * folds) for half in (0, 1))
         network = learn_classifier(training, name, settings, first, indexes)[0].network
         found = classify_rows(network, data.take(held), name, None, second, indexes)
         probabilities[held] = found.probabilities
-    grouped = ["Each weighted row was held out whole, with all of its cases."] * (cases > len(rows))
-    return Validation(Predictions(name, states, probabilities, tuple(grouped)), actual, weights)
+    notices = impossible_notices(data.lines[np.isnan(probabilities[:, 0]) & (weights > 0)])
+    return Validation(Predictions(name, states, probabilities, (*notices,)), actual, weights, data)
+
+
+def _dealt(
+    data: Data, actual: np.ndarray, folds: int, random: np.random.Generator
+) -> tuple[Ints, Ints, Floats]:
+    """Deal the cases out like cards, class by class: the row, fold and weight of each share.
+
+    A row that counts several cases is shared among folds, as it would be if written out in full.
+    """
+    weights = _weights(data, actual)
+    whole = np.array_equal(weights, weights.round())
+    cases = (weights if whole else weights > 0).astype(np.int64)
+    if not 2 <= folds <= cases.sum():
+        have = counted(int(cases.sum()), "case")
+        raise data.error(f"{have} with a class cannot make {counted(folds, 'fold')}.")
+    order = random.permutation(np.flatnonzero(weights))
+    order = order[np.argsort(actual[order], kind="stable")]
+    first_fold = np.zeros(len(data), np.int64)
+    first_fold[order] = np.cumsum(cases[order] % folds) - cases[order] % folds
+    shares = cases.clip(1, folds)
+    check_size(data.source, int(shares.sum()), len(data.columns))
+    rows = np.repeat(np.arange(len(data)), shares)
+    turn = np.arange(len(rows)) - (np.cumsum(shares) - shares)[rows]
+    dealt = np.ceil((cases[rows] - turn) / folds) if whole else weights
+    return rows, (first_fold[rows] + turn) % folds, dealt
 
 
 def validate_on(
@@ -140,7 +192,7 @@ def validate_on(
     if len(unknown):
         notice = f"{target} has no state for {labels}: {counted(len(unknown), 'row')} not scored."
         predictions = replace(predictions, notices=(*predictions.notices, notice))
-    return Validation(predictions, actual, _weights(data, actual))
+    return Validation(predictions, actual, _weights(data, actual), data)
 
 
 def _weights(data: Data, actual: np.ndarray) -> Floats:

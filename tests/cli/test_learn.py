@@ -1,7 +1,10 @@
 import json
+import subprocess
+import sys
 
 import pytest
 
+from bayesgui.formats.models import load
 from bayesgui.model.resources import RESOURCES
 
 DATA = RESOURCES / "examples" / "tennis.csv"
@@ -26,3 +29,76 @@ def test_fit_takes_sequences(run, tmp_path):
     (tmp_path / "days.csv").write_text("Rain,Umbrella\nyes,yes\nyes,yes\n")
     _, out, error = run("fit", "umbrella", tmp_path / "days.csv", "--smoothing", 0, "--json")
     assert json.loads(out)["log_likelihood"] == pytest.approx(0, abs=1e-6), error
+
+
+def test_fit_over_time_takes_matches_and_reading_options(run, tmp_path):
+    (tmp_path / "days.csv").write_text("Log\nrain:brolly\nyes:yes\nyes:none\nyes:yes\n")
+    options = ["--separator", ":", "--missing", "none", "--smoothing", 0, "--match"]
+    arguments = ["fit", "umbrella", tmp_path / "days.csv", *options, "umbrella=brolly"]
+    assert run(*arguments, "-o", tmp_path / "m.bayesnet")[0] == 0
+    assert load(tmp_path / "m.bayesnet").network["Umbrella"].table[0].tolist() == [1, 0]
+
+
+def test_a_missing_marker_joins_the_usual_ones(run, tmp_path):
+    (tmp_path / "d.csv").write_text("a,c\nx,p\n?,q\nn/k,p\ny,q\n")
+    arguments = ["learn", tmp_path / "d.csv", "--class", "c", "-o", tmp_path / "m.bayesnet"]
+    for marker, states in [("n/k", ("x", "y")), ("", ("?", "n/k", "x", "y"))]:
+        run(*arguments, "--missing", marker)
+        assert load(tmp_path / "m.bayesnet").network["a"].states == states
+
+
+def test_cut_points_of_ones_own(run, tmp_path):
+    (tmp_path / "d.csv").write_text("a,c\n" + "1,p\n2,q\n3,p\n" * 3)
+    model = tmp_path / "m.bayesnet"
+    run("learn", tmp_path / "d.csv", "--class", "c", "--cuts", "a=2,2.5", "-o", model)
+    assert load(model).network["a"].states == ("under 2", "2 to 2.5", "2.5 or more")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("learn d.csv --class Play -o d.csv", "being read"),
+        ("fit m.bayesnet d.csv -o d.csv", "being read"),
+        ("fit umbrella d.csv -o d.csv", "being read"),
+        ("classify m.bayesnet d.csv -o d.csv", "being read"),
+        ("classify m.bayesnet d.csv -o m.bayesnet", "being read"),
+        ("classify tennis d.csv -o m.bayesnet", "saved as .csv"),
+        ("learn d.csv --class Play -o m.csv", "must end in"),
+        ("fit m.bayesnet d.csv -o theirs.bif", "left as it is"),
+        ("classify tennis d.csv --match Wind", "NODE=COLUMN"),
+        ("classify tennis d.csv --match Wind=Wnid", "Did you mean “Wind”"),
+        ("learn d.csv --class Play --folds 15 -o m.bayesnet", "14 cases"),
+        ("learn d.csv --class Play --smoothing -1 -o m.bayesnet", "0 or more"),
+    ],
+)
+def test_a_mistake_names_its_cause_and_changes_no_file(
+    run, tmp_path, monkeypatch, arguments, cause
+):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "d.csv").write_bytes(DATA.read_bytes())
+    (tmp_path / "theirs.bif").write_text("network n {}\nvariable a { type continuous; }\n")
+    run("convert", "tennis", "m.bayesnet")
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    status, _, error = run(*arguments.split())
+    assert (status, cause in error) == (1, True), error
+    assert before == {path: path.read_bytes() for path in tmp_path.iterdir()}
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv"])
+def test_an_export_classifies_as_its_source_did(run, tmp_path, suffix):
+    rows = "".join(f"{i},250;{['=x', '-', 'é'][i % 3]};{'ab'[i > 4]}\n" for i in range(1, 12))
+    source, model, export = tmp_path / "d.csv", tmp_path / "m.bayesnet", tmp_path / f"e{suffix}"
+    source.write_text("n;kind;c\n" + rows, "utf-8")
+    run("learn", source, "--class", "c", "-o", model)
+    run("classify", model, source, "-o", export)
+    assert (
+        run("classify", model, export, "--json")[1] == run("classify", model, source, "--json")[1]
+    )
+
+
+def test_reading_loads_no_heavy_library():
+    code = (
+        "import sys; from bayesgui.cli.main import main; main(['classify', 'tennis', sys.argv[1]]);"
+        "sys.exit(bool({'polars', 'networkx', 'numba'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", code, DATA], capture_output=True).returncode == 0

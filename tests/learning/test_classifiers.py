@@ -55,7 +55,7 @@ def test_a_tree_learns_what_a_star_cannot():
 def test_scores():
     p = np.array([0.1, 0.4, 0.35, 0.8])
     predictions = Predictions("c", ("a", "b"), np.column_stack([1 - p, p]))
-    scores = Validation(predictions, np.array([0, 0, 1, 1]), np.ones(4))
+    scores = Validation(predictions, np.array([0, 0, 1, 1]), np.ones(4), table("c\na\na\nb\nb"))
     assert (scores.accuracy, scores.baseline, scores.auc(1)) == (0.75, 0.5, 0.75)
     assert scores.rows(1, 0).tolist() == [2]
     assert scores.log_loss == pytest.approx(-np.log([0.9, 0.6, 0.35, 0.8]).mean())

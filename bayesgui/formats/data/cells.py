@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 MISSING_MARKERS = ("?", "*")
 NOT_NUMBERS = frozenset(
@@ -15,7 +16,7 @@ _PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+
 _UNGUARDED = re.compile(_NEEDS_GUARD)
 _GUARDED = re.compile("'" + _NEEDS_GUARD)
 _WHOLE = re.compile(r"(-?[0-9]+)[.,]0{1,2}")
-_INVISIBLE = re.compile("[\0\ufeff\u200b]")
+_INVISIBLE = re.compile("\x1b\\[[0-9;]*m|[\0\x1a\ufeff\u200b]")
 
 
 def guarded(text: str) -> str:
@@ -33,11 +34,12 @@ def unguarded(text: str) -> str:
 
 def tidy(text: str) -> str:
     """Without the differences that nobody can see."""
-    if text.isascii():
-        return text.replace("\0", "").strip()
+    if text.isascii() and text.isprintable():
+        return text.strip()
     return unicodedata.normalize("NFC", _INVISIBLE.sub("", text)).replace("\xa0", " ").strip()
 
 
+@lru_cache(maxsize=4096)
 def label_key(label: str) -> str:
     """What two spellings of one label have in common.
 

@@ -1,19 +1,22 @@
 """From raw cells to a column: its labels, what is missing, its numbers and its role."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from bayesgui.formats.data.cells import NOT_NUMBERS, label_key, unguarded
-from bayesgui.formats.data.numbers import decimal_mark, parse_numbers
+from bayesgui.formats.data.distinct import Cells, Packed, code_type
+from bayesgui.formats.data.grid import Grid
+from bayesgui.formats.data.numbers import (
+    decimal_mark,
+    is_number,
+    parse_numbers,
+    plain_numbers,
+    unit_of,
+)
 from bayesgui.formats.data.table import MISSING, Column, ReadOptions, Role
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.phrasing import counted, listed
-
-if TYPE_CHECKING:
-    import polars as pl
 
 FEW = 10
 """A column with no more whole numbers than this holds categories, such as grades or 0 and 1."""
@@ -22,81 +25,77 @@ _ID_NAME = re.compile(
     r"(?i:(?:.*[ _.-])?(?:id|idnum|uuid|key|index|no\.?|nr|name|row|#)|unnamed: 0)|.*[a-z]I[dD]"
 )
 _LEADING_ZERO = re.compile(r"0[0-9]")
+_HUNDREDS = re.compile(r"[1-9][0-9]{2}")
+_EITHER_WAY = re.compile(r"[0-9][.,][0-9]{3}")
 _WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,2}|[^\W\d_]\S*")
-
-
-def distinct(cells: "pl.Series") -> "tuple[Ints, pl.Series]":
-    """A code for each cell, and the cell that each code stands for."""
-    import polars as pl
-
-    cells = cells.fill_null("") if cells.has_nulls() else cells
-    # The first rows usually hold every label, which saves a pass over the rest.
-    labels = cells.head(1000).unique(maintain_order=True)
-    if len(cells) > 100_000 and labels.cast(pl.Float64, strict=False).drop_nulls().len() > 950:
-        # Measurements rarely repeat, so each keeps a code of its own and is never hashed.
-        numeric = cells.cast(pl.Float64, strict=False).is_not_nan().fill_null(False)
-        if labels.str.contains(".", literal=True).any():
-            others, labels = distinct(cells.filter(~numeric))
-            own = np.cumsum(numeric.to_numpy(), dtype=np.int32) + (len(labels) - 1)
-            own[~numeric.to_numpy()] = others
-            return own, pl.concat([labels, cells.filter(numeric)], rechunk=False)
-    codes = cells.cast(pl.Enum(labels), strict=False)
-    if codes.has_nulls():
-        labels = cells.unique(maintain_order=True)
-        codes = cells.cast(pl.Enum(labels))
-    return codes.to_physical().to_numpy(), labels
 
 
 class ColumnReader:
     """Reads the columns of one table, and collects what the user should be told about them."""
 
-    def __init__(
-        self, options: ReadOptions, text: Callable[[str], str], lines: Ints, decimal: str | None
-    ) -> None:
-        self._options, self._text, self._lines, self._decimal = options, text, lines, decimal
+    def __init__(self, options: ReadOptions, grid: Grid, lines: Ints, decimal: str | None) -> None:
+        """`decimal` is the mark that the table as a whole proves, if it does."""
+        self._options, self._text, self._lines, self._decimal = options, grid.text, lines, decimal
+        self._separator = grid.separator
         self._expected = set(options.states)
         self._missing = {"", *options.missing}
         self.notices: list[str] = []
 
-    def read(self, name: str, codes: Ints, cells: "pl.Series", role: Role | None) -> Column:
-        if len(cells) > _MANY and role in (None, Role.NUMBER, Role.IGNORED):
-            column = self._plain_numbers(name, codes, cells, role)
+    def read(self, name: str, cells: Cells, role: Role | None) -> Column:
+        if len(cells.texts) > _MANY and role in (None, Role.NUMBER, Role.IGNORED):
+            column = self._measurements(name, cells, role)
             if column:
                 return column
-        texts = [self._text(cell) for cell in cells.to_list()]
-        counts = np.bincount(codes, minlength=len(texts))
-        present = np.array([text not in self._missing for text in texts], bool) & (counts > 0)
+        codes, texts = cells.codes, [self._text(cell) for cell in cells.texts]
+        present = np.array([text not in self._missing for text in texts], bool)
         texts = [unguarded(text) for text in texts]
-        values = self._values(name, texts) if role != Role.TEXT else np.full(len(texts), np.nan)
+        mark, guessed = self._mark(texts)
+        values = parse_numbers(texts, mark) if role != Role.TEXT else np.full(len(texts), np.nan)
         words = np.flatnonzero(present & np.isnan(values))
-        markers = [i for i in words if texts[i].casefold() in NOT_NUMBERS]
-        numbers = present & ~np.isnan(values)
-        strays = counts[words].sum() - counts[markers].sum()
+        numbers, strays = present & ~np.isnan(values), np.zeros(len(texts), bool)
+        strays[[i for i in words if texts[i].casefold() not in NOT_NUMBERS]] = True
         numeric = role == Role.NUMBER or (
             role is None
             and numbers.any()
-            and (not strays or (numbers.sum() > FEW and strays <= 0.1 * counts[numbers].sum()))
+            and (not strays.any() or _are_slips(cells, strays, numbers))
             and not any(_LEADING_ZERO.match(texts[i]) for i in np.flatnonzero(numbers))
         )
         if numeric:
             self._drop_words(name, codes, texts, words, present)
-            role = role or _number_role(name, values[numbers], int(counts[numbers].sum()))
+            role = role or _number_role(name, values[numbers], cells.rows_with(numbers))
+            found = [texts[i] for i in np.flatnonzero(numbers)]
+            self._tell_of_doubts(name, found, values[numbers], guessed)
         if role is None:
             labels = [texts[i] for i in np.flatnonzero(present)]
-            role = _label_role(name, labels, int(counts[present].sum()))
-        recode, kept = self._merged(name, texts, counts, present, role == Role.CATEGORY)
-        return Column(name, recode.take(codes), tuple(texts[i] for i in kept), values[kept], role)
+            role = _label_role(name, labels, cells.rows_with(present))
+        recode, kept = self._merged(name, texts, cells, present, role == Role.CATEGORY)
+        if not np.array_equal(recode, np.arange(len(recode))):
+            codes = recode.take(codes)
+        return Column(name, codes, tuple(texts[i] for i in kept), values[kept], role, mark)
 
-    def _values(self, name: str, texts: list[str]) -> Floats:
-        mark = self._options.decimal or decimal_mark(texts[:_MANY]) or self._decimal
-        values = parse_numbers(texts, mark or ".")
-        doubtful = (t for t, v in zip(texts, values, strict=True) if "," in t and not np.isnan(v))
-        if not mark and (example := next(doubtful, None)):
-            self.notices.append(
-                f"In {name}, “{example}” was read as {values[texts.index(example)]:.15g}. "
-                "If its comma is a decimal comma, set the decimal mark."
-            )
-        return values
+    def _mark(self, texts: list[str]) -> tuple[str, bool]:
+        """The decimal mark, and whether that is a guess."""
+        if proved := self._options.decimal or decimal_mark(texts[:_MANY]) or self._decimal:
+            return proved, False
+        commas = any("," in text for text in texts)
+        if self._separator == ";":
+            # Semicolons go with decimal commas, but 1.234 is over 1,000 only beside such as 950.
+            return ("," if commas or any(map(_HUNDREDS.fullmatch, texts)) else "."), True
+        return ".", commas and self._separator not in ("", ",")
+
+    def _tell_of_doubts(self, name: str, texts: list[str], values: Floats, guessed: bool) -> None:
+        if guessed:
+            for text, value in zip(texts, values, strict=True):
+                if _EITHER_WAY.search(text):
+                    self.notices.append(
+                        f"In {name}, “{text}” was read as {value:.15g}. "
+                        "If that is wrong, set the decimal mark."
+                    )
+                    break
+        examples = {unit_of(text): text for text in texts[:_MANY] if text.strip("0.,")}
+        if len(examples) > 1:
+            bare, unit = examples.pop(""), next(iter(examples))
+            self.notices.append(f"In {name}, “{bare}” has no unit, and was taken to be in {unit}.")
 
     def _drop_words(
         self,
@@ -116,7 +115,7 @@ class ColumnReader:
             )
 
     def _merged(
-        self, name: str, texts: list[str], counts: Ints, present: np.ndarray, by_spelling: bool
+        self, name: str, texts: list[str], cells: Cells, present: np.ndarray, by_spelling: bool
     ) -> tuple[Ints, list[int]]:
         """The new code of each cell, and the cell that names each new code: its commonest."""
         by_spelling = by_spelling and not self._options.keep_case
@@ -125,7 +124,7 @@ class ColumnReader:
             text = texts[index]
             key = label_key(text) if by_spelling else text
             groups.setdefault(key, {}).setdefault(text, []).append(index)
-        recode = np.full(len(texts), MISSING, _code_type(len(texts)))
+        recode = np.full(len(texts), MISSING, code_type(len(texts)))
         kept: list[int] = []
         changes = []
         for spellings in groups.values():
@@ -133,7 +132,7 @@ class ColumnReader:
             for group in [[text] for text in spellings] if apart else [list(spellings)]:
                 best = group[0]
                 if not apart:
-                    best = max(group, key=lambda text: counts[spellings[text]].sum())
+                    best = max(group, key=lambda text: cells.counts[spellings[text]].sum())
                     changes += [f"“{text}” as “{best}”" for text in group if text != best]
                 for text in group:
                     recode[spellings[text]] = len(kept)
@@ -142,52 +141,45 @@ class ColumnReader:
             self.notices.append(f"In {name}, other spellings were read: {listed(changes, 4)}.")
         return recode, kept
 
-    def _plain_numbers(
-        self, name: str, codes: Ints, cells: "pl.Series", role: Role | None
-    ) -> Column | None:
-        """A shortcut for measurements, whose millions of cells should not become Python strings."""
-        import polars as pl
-
-        sample = [self._text(cell) for cell in cells.head(_MANY).to_list()]
-        if any(map(_LEADING_ZERO.match, sample)):
+    def _measurements(self, name: str, cells: Cells, role: Role | None) -> Column | None:
+        """A shortcut for plain numbers, whose millions should not become Python strings."""
+        sample = [self._text(cell) for cell in cells.texts[:_MANY]]
+        mark, guessed = self._mark(sample)
+        if (
+            not isinstance(cells.texts, Packed)
+            or any(map(_LEADING_ZERO.match, sample))
+            or np.isnan(parse_numbers(sample[:200], mark)).mean() > 0.5
+        ):
             return None
-        cells = plain = cells.str.strip_chars(' "')
-        if (self._options.decimal or decimal_mark(sample) or self._decimal) == ",":
-            plain = cells.str.replace_many([".", ","], ["?", "."])
-        values = plain.cast(pl.Float64, strict=False).to_numpy()
-        used = np.bincount(codes, minlength=len(cells)) > 0
-        words = np.flatnonzero(np.isnan(values) & used)
-        texts = [self._text(cell) for cell in cells.gather(words[: FEW + 1]).to_list()]
-        if len(words) > FEW or not np.isnan(parse_numbers(texts, ".")).all():
+        encoded = np.strings.strip(cells.texts.encoded, b' "')
+        values = plain_numbers(encoded, mark)
+        words = np.flatnonzero(np.isnan(values))
+        texts = {int(i): self._text(cells.texts[i]) for i in words[: _MANY // 10]}
+        if len(words) > len(texts) or any(map(is_number, texts.values())):
             return None
-        present = used & ~np.isnan(values) & ~cells.is_in(list(self._missing)).to_numpy()
-        named = {int(i): text for i, text in zip(words, texts, strict=True)}
-        strays = np.array([i for i, text in named.items() if text not in self._missing], int)
-        self._drop_words(name, codes, named, strays, present)
+        present = ~np.isnan(values)
+        for marker in filter(is_number, self._missing):
+            present &= encoded != marker.encode()
+        strays = np.array([i for i, text in texts.items() if text not in self._missing], int)
+        unusual = np.zeros(len(values), bool)
+        unusual[[i for i in strays if texts[i].casefold() not in NOT_NUMBERS]] = True
+        if not (role or _are_slips(cells, unusual, present)) or self._expected & {*texts.values()}:
+            return None
+        self._drop_words(name, cells.codes, texts, strays, present)
+        found = [text for text, kept in zip(sample, present, strict=False) if kept]
+        self._tell_of_doubts(name, found, values[present][: len(found)], guessed)
         recode = np.where(present, np.cumsum(present) - 1, MISSING).astype(np.int32)
-        codes, values = recode[codes], values[present]
-        role = role or _number_role(name, values, int(np.count_nonzero(codes != MISSING)))
-        return Column(name, codes, _Packed(cells.filter(present)), values, role)
+        role = role or _number_role(name, values[present], cells.rows_with(present))
+        labels = Packed(encoded[present])
+        return Column(name, recode.take(cells.codes), labels, values[present], role, mark)
 
 
-class _Packed(Sequence[str]):
-    """Labels that become Python strings only when they are looked at."""
-
-    def __init__(self, cells: "pl.Series") -> None:
-        self._cells = cells
-
-    def __len__(self) -> int:
-        return len(self._cells)
-
-    def __getitem__(self, index: Any) -> Any:
-        return self._cells[index].to_list() if isinstance(index, slice) else self._cells[int(index)]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._cells)
-
-
-def _code_type(count: int) -> type[np.signedinteger]:
-    return np.int16 if count < 2**15 else np.int32
+def _are_slips(cells: Cells, words: np.ndarray, numbers: np.ndarray) -> bool:
+    """Whether the words are so few that this is still a column of numbers."""
+    kinds, rows, slips = int(numbers.sum()), cells.rows_with(numbers), cells.rows_with(words)
+    if kinds > FEW:
+        return slips <= rows * (0.5 if words.sum() <= 3 and kinds > 3 * FEW else 0.1)
+    return slips == 1 and kinds > max(4, 0.8 * rows)
 
 
 def _number_role(name: str, values: Floats, rows: int) -> Role:
@@ -211,5 +203,5 @@ def _label_role(name: str, labels: list[str], rows: int) -> Role:
     words = sum(len(_WORD.findall(label)) for label in sample) / len(sample)
     if (words >= 3 and share > 0.6) or (words >= 5 and len(labels) > 50):
         return Role.TEXT
-    unique = (share == 1 and rows > FEW) or (share > 0.5 and len(labels) > 2 * FEW)
+    unique = (share == 1 and rows > FEW / 2) or (share > 0.5 and len(labels) > 2 * FEW)
     return Role.IGNORED if unique else Role.CATEGORY

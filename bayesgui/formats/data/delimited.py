@@ -7,75 +7,79 @@ part of the text, so that a stray one in a message cannot swallow the rows below
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import numpy as np
 
 from bayesgui.formats.data.cells import name_key, tidy
-from bayesgui.formats.data.grid import Grid, check_size
+from bayesgui.formats.data.grid import INNER_BREAK, INNER_SEPARATOR, Grid, cut
 from bayesgui.formats.data.table import ReadOptions
 from bayesgui.model.errors import FileError
 from bayesgui.model.phrasing import counted
 from bayesgui.model.progress import Progress
 
 _SEPARATORS = "\t;,|"
-_BLOCK = 2**21
+_BLOCK = 2**18
 _SAMPLE = 2**13
-# Control characters stand in for the separators and line breaks inside quoted cells.
-_INNER_SEPARATOR, _INNER_BREAK = "\x1f", "\x1e"
 _NOT_DATA = re.compile(r"\s*(?:$|//|# |```|sep=.\s*$)")
+_OTHER_KINDS = {
+    "a Weka ARFF file": re.compile(r"(?i)(?:\s|%.*+)*+@relation\s"),
+    "HTML or XML": re.compile(r"(?i)\s*<(?:!doctype|html|\?xml|table)\b"),
+    "JSON": re.compile(r'\s*\[?\s*\{\s*"[^"\n]*"\s*:'),
+}
+_NETICA_COMMENT = re.compile(r'("[^"\n]*")|(?<!\S)(?://[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))')
+
+
+def without_comments(text: str) -> str:
+    """A Netica case file, with every line still in its place."""
+    if "//" not in text and "/*" not in text:
+        return text
+    return _NETICA_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
 
 
 def split_text(text: str, source: str, options: ReadOptions, progress: Progress) -> Grid:
-    import polars as pl
-
     sample = "".join(islice(_blocks(text, '"', _SAMPLE), 4))
+    for kind, opening in _OTHER_KINDS.items():
+        if opening.match(sample):
+            raise FileError(source, f"This is {kind}, not a table of cells. Save it as CSV.")
     quote = _quote_mark(sample)
     separator = options.separator or _separator(sample, quote, options)
+    separator = {"\\t": "\t", "tab": "\t", "space": " "}.get(separator, separator)
+    lined_up = separator == " " or (separator == "\t" and _tabs_line_up(sample))
     if len(separator.encode()) != 1 or separator in "\r\n\"'":
         raise FileError(source, f"“{separator}” cannot separate cells: use one such as ; or |.")
-    frames: list[pl.DataFrame] = []
-    widths, breaks = [np.zeros(0, np.int64)], [np.zeros(0, np.int64)]
-    done = width = 0
-    for block in _blocks(text, quote, _BLOCK):
-        progress(done / len(text))
-        done += len(block)
-        block = _masked(block, separator, quote)
-        if separator == " ":
-            block = re.sub(r"(?m)^ +| +$|(?<= ) +", "", block)
-        encoded = block.encode(errors="replace")
-        ends = np.flatnonzero(np.frombuffer(encoded, np.uint8) == ord("\n"))
-        widths.append(_per_line(encoded, ends, separator) + 1)
-        breaks.append(_per_line(encoded, ends, _INNER_BREAK))
-        width = max(width, int(widths[-1].max()))
-        check_size(source, sum(map(len, widths)), width)
-        # A full first line tells polars the width, whatever title the block starts with.
-        names = [str(index) for index in range(width)]
-        frames.append(
-            pl.read_csv(
-                separator.join(names).encode() + b"\n" + encoded,
-                separator=separator,
-                quote_char=None,
-                infer_schema=False,
-            )
-        )
-    frame = pl.concat(frames, how="diagonal", rechunk=False) if frames else pl.DataFrame()
-    extra = np.concatenate(breaks)
-    lines = np.cumsum(extra + 1) - extra
-    long = lines[extra > 0]
-    notices = [
-        f"Quoted text runs over several lines in {counted(len(long), 'row')}, first on line {line}."
-        for line in long[:1]
-    ]
     quoted = re.compile(f"{quote}((?:[^{quote}]|{quote * 2})*+){quote}")
+    breaks: list[np.ndarray] = []
 
-    def cell_text(cell: str | None) -> str:
-        cell = tidy((cell or "").replace(_INNER_SEPARATOR, separator).replace(_INNER_BREAK, "\n"))
+    def encoded() -> Iterator[bytes]:
+        done = size = 0
+        for block in _blocks(text, quote, _BLOCK):
+            progress(done / len(text))
+            done += len(block)
+            block = _masked(block, separator, quote)
+            if lined_up:
+                block = _single(block, separator)
+            content = block.encode(errors="replace")
+            if INNER_BREAK in block:
+                is_break = np.frombuffer(content, np.uint8) == ord(INNER_BREAK)
+                breaks.append(size + np.flatnonzero(is_break))
+            size += len(content)
+            yield content
+
+    def cell_text(cell: str) -> str:
+        cell = tidy(cell.replace(INNER_SEPARATOR, separator).replace(INNER_BREAK, "\n"))
         inside = quoted.fullmatch(cell)
         return inside[1].replace(quote * 2, quote).strip() if inside else cell
 
-    columns = frame.get_columns()
-    return Grid(columns, lines, np.concatenate(widths), cell_text, separator, tuple(notices))
+    grid = replace(cut(encoded(), separator, source, cell_text), separator=separator)
+    if not breaks:
+        return grid
+    inner = np.concatenate(breaks)
+    lines = grid.lines + np.searchsorted(inner, grid.edges[0])
+    long = lines[np.unique(np.searchsorted(grid.edges[0], inner, "right") - 1)]
+    notice = f"Quoted text runs over several lines in {counted(len(long), 'row')}"
+    return replace(grid, lines=lines, notices=(f"{notice}, first on line {long[0]}.",))
 
 
 def _blocks(text: str, quote: str, size: int) -> Iterator[str]:
@@ -85,7 +89,7 @@ def _blocks(text: str, quote: str, size: int) -> Iterator[str]:
     while start < len(text):
         ends = (match.end() for match in ending.finditer(text, min(start + size, len(text))))
         end = next(ends)
-        is_open = text.count(quote, start, end) % 2
+        is_open = text.find(quote, start, end) >= 0 and text.count(quote, start, end) % 2
         for _, later in zip(range(2000), ends, strict=False):
             if not is_open:
                 break
@@ -98,7 +102,7 @@ def _blocks(text: str, quote: str, size: int) -> Iterator[str]:
 
 
 def _masked(block: str, separator: str, quote: str) -> str:
-    if quote not in block:
+    if quote not in block or _quotes_pair_up(block, separator, quote):
         return block
     s, q = re.escape(separator), quote
     opening = f"{q}(?:(?<![^{s}\\n]{q})|(?<=[{s}\\n] {q})|(?<={s}  {q}))"
@@ -109,19 +113,28 @@ def _masked(block: str, separator: str, quote: str) -> str:
         rest = f"(?=[\\t\\n])(?:[^{q}\\n]++|{q}{q})*+(?:[^{q}\\t]++|{q}{q})*+"
     return re.sub(
         f"{opening}{plain}{rest}{q}(?= *[{s}\\n])",
-        lambda cell: cell[0].replace(separator, _INNER_SEPARATOR).replace("\n", _INNER_BREAK),
+        lambda cell: cell[0].replace(separator, INNER_SEPARATOR).replace("\n", INNER_BREAK),
         block,
     )
 
 
-def _per_line(encoded: bytes, ends: np.ndarray, character: str) -> np.ndarray:
-    if character.encode() not in encoded:
-        return np.zeros(len(ends), np.int64)
-    found = np.frombuffer(encoded, np.uint8) == ord(character)
-    starts = np.append(0, ends[:-1] + 1)
-    # Summing in bytes is several times quicker, and enough for short lines.
-    kind = np.uint8 if (ends - starts).max() < 256 else np.int32
-    return np.add.reduceat(found.view(np.uint8), starts, dtype=kind).astype(np.int64)
+def _quotes_pair_up(block: str, separator: str, quote: str) -> bool:
+    """Whether no quoted text holds a separator or a line break, which is quick to see."""
+    others = bytes(set(range(256)) - set(f"{separator}{quote}\n".encode()))
+    marks = block.encode(errors="replace").translate(None, others)
+    return 2 * marks.count(2 * quote.encode()) == marks.count(quote.encode())
+
+
+def _single(block: str, gap: str) -> str:
+    """With one space or tab where several lined the columns up."""
+    return re.sub(f"(?m)^{gap}+|{gap}+$|(?<={gap}){gap}+", "", block)
+
+
+def _tabs_line_up(sample: str) -> bool:
+    """Whether the rows differ in width, but only because some gaps are several tabs."""
+    lines = [line for line in sample.split("\n")[:300] if not _NOT_DATA.match(line)]
+    widths = {line.count("\t") for line in lines}
+    return len(widths) > 1 and len({_single(line, "\t").count("\t") for line in lines}) == 1
 
 
 def _quote_mark(sample: str) -> str:
@@ -156,6 +169,8 @@ def _separator(sample: str, quote: str, options: ReadOptions) -> str:
         return "\t"
     if headed or agreement(best) >= 0.5:
         return best
-    words = {len(line.split()) for line in lines(" ")}
+    first, *later = [len(line.split()) for line in lines(" ")] or [0]
+    # R leaves out the name above its row names. That gets the message about too many cells.
+    words = {first + (first > 1 and first + 1 in later), *later}
     known = any(line.strip() in options.states for line in top)
     return " " if len(words) == 1 and words != {1} and len(top) > 2 and not known else "\t"

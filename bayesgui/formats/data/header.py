@@ -2,7 +2,7 @@
 
 import statistics
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 from bayesgui.formats.data.cells import NOT_NUMBERS, label_key, name_key, unguarded
@@ -13,6 +13,7 @@ from bayesgui.model.phrasing import fresh_name
 Row = Sequence[str]
 _MOST_TITLE_ROWS = 60
 _COLUMNS_JUDGED = 60
+_REMARKS = ("#", "//")
 
 
 def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, bool]:
@@ -25,11 +26,12 @@ def find_header(rows: Sequence[Row], options: ReadOptions) -> tuple[int, bool]:
     for place, index in enumerate(filled[: min(_MOST_TITLE_ROWS, len(filled) - 1)]):
         row, below = rows[index], [rows[later] for later in filled[place + 1 :]]
         # Names are often followed by rows with gaps, but a title is shorter than what follows it.
-        remark = row[0].startswith(("#", "//"))
+        remark = row[0].startswith(_REMARKS)
         if remark or _count(row) < min(max(width, 2), max(map(_count, below[:10]))):
             names_follow = any(
-                (remark or _count(later) > _count(row)) and judge.score(later, below[at + 1 :]) > 0
-                for at, later in enumerate(below[:10])
+                (remark or _count(later) > _count(row))
+                and judge.score(later, below[at + 1 :]) >= (0 if remark else 0.5)
+                for at, later in enumerate(_to_first_full(below[:10], width))
             )
             lone = _count(row) == 1 < width and judge.score(row, below) >= 0
             if names_follow or (lone and not judge.knows(row)):
@@ -63,10 +65,12 @@ def is_units(row: Row, below: Sequence[Row]) -> bool:
     )
 
 
-def is_total(row: Row) -> bool:
-    label, *sums = [cell for cell in row if cell] or [""]
-    named = label_key(label).rstrip(":") in ("total", "totals", "grand total", "sum")
-    return named and all(map(is_number, sums))
+def _to_first_full(rows: Sequence[Row], width: int) -> Iterator[Row]:
+    """The rows that could be the header: none comes below a full row of data."""
+    for row in rows:
+        yield row
+        if _count(row) >= max(width, 2) and not row[0].startswith(_REMARKS):
+            return
 
 
 def _count(row: Row) -> int:
@@ -84,7 +88,7 @@ class _Judge:
         self._names = {name_key(name) for name in options.names}
         self._states = {label_key(state) for state in options.states}
         self._missing = options.missing
-        self._key, self._is_number = cache(label_key), cache(is_number)
+        self._is_number = cache(is_number)
 
     def knows(self, row: Row) -> bool:
         return any(name_key(cell) in self._names for cell in row)
@@ -98,12 +102,12 @@ class _Judge:
         return sum(self._vote(row[at], [r[at] for r in below if r[at]]) for at in judged)
 
     def _vote(self, cell: str, column: list[str]) -> float:
-        key = self._key(cell)
+        key = label_key(cell)
         if name_key(cell) in self._names:
             return 1 if key in self._states else 3
         if key in self._states or cell in self._missing:
             return -1
-        counts = Counter(map(self._key, column))
+        counts = Counter(map(label_key, column))
         if key in counts:
             return -1
         if 2 * sum(map(self._is_number, column[:50])) > len(column[:50]):

@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from bayesgui.model.arrays import Floats
 
@@ -24,11 +25,41 @@ _LONGEST = 60
 
 
 def parse_numbers(cells: Sequence[str], decimal: str) -> Floats:
-    """The number in each cell, or NaN. A unit counts only if it is the one that most cells have."""
-    parsed = [_parse(cell, decimal) for cell in cells]
+    """The number in each cell, or NaN. A unit counts only if it is the one that most cells have.
+
+    `decimal` settles the cells that could be read either way, such as 1,500.
+    """
+    parsed = [_parse_either(cell, decimal) for cell in cells]
     units = Counter(unit for value, unit in parsed if not math.isnan(value))
     usual = {"", *(unit for unit, _ in units.most_common(1))}
     return np.array([value if unit in usual else math.nan for value, unit in parsed], float)
+
+
+def unit_of(cell: str) -> str:
+    return _parse_either(cell, ".")[1]
+
+
+def plain_numbers(cells: NDArray[np.bytes_], decimal: str) -> Floats:
+    """In bulk, the cells that hold only digits, a sign, the mark and an exponent. Else NaN."""
+    allowed = f"\0 0123456789+-eE{decimal}".encode()
+    letters = bytes(code if code in allowed else ord("?") for code in range(256)).replace(
+        b",", b"."
+    )
+    values = np.full(len(cells), np.nan)
+    waiting = [slice(start, start + 10_000) for start in range(0, len(cells), 10_000)]
+    while waiting:
+        some = waiting.pop()
+        texts = np.frombuffer(cells[some].tobytes().translate(letters), cells.dtype)
+        usable = (np.strings.find(texts, b"?") < 0) & (texts != b"")
+        try:
+            values[some][usable] = texts[usable].astype(float)
+        except ValueError:  # such as a lone dash: halve the cells until it is found
+            if half := len(texts) // 2:
+                waiting += [
+                    slice(some.start, some.start + half),
+                    slice(some.start + half, some.stop),
+                ]
+    return values
 
 
 def decimal_mark(cells: Iterable[str]) -> str | None:
@@ -42,7 +73,13 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
 
 
 def is_number(cell: str) -> bool:
-    return any(not math.isnan(_parse(cell, mark)[0]) for mark in ".,")
+    return not math.isnan(_parse_either(cell, ".")[0])
+
+
+def _parse_either(cell: str, decimal: str) -> tuple[float, str]:
+    found = _parse(cell, decimal)
+    other = "," if decimal == "." else "."
+    return _parse(cell, other) if math.isnan(found[0]) and other in cell else found
 
 
 def _parse(cell: str, decimal: str) -> tuple[float, str]:

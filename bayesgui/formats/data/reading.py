@@ -1,34 +1,28 @@
 """Reading a table of data from a file or from pasted text."""
 
-from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from bayesgui.formats.data.columns import ColumnReader, distinct
-from bayesgui.formats.data.delimited import split_text
+from bayesgui.formats.data.columns import ColumnReader
+from bayesgui.formats.data.delimited import split_text, without_comments
 from bayesgui.formats.data.grid import Grid
-from bayesgui.formats.data.header import column_names, find_header, is_total, is_units
+from bayesgui.formats.data.header import column_names, find_header, is_units
 from bayesgui.formats.data.numbers import decimal_mark
-from bayesgui.formats.data.table import Data, NameFinder, ReadOptions, Role, unknown_column
+from bayesgui.formats.data.rows import case_rows, holding
+from bayesgui.formats.data.table import Column, Data, NameFinder, ReadOptions, Role, unknown_column
 from bayesgui.formats.data.workbook import WORKBOOK_SUFFIXES, read_sheet
 from bayesgui.formats.text import read_text
-from bayesgui.model.arrays import Ints
 from bayesgui.model.errors import Error, FileError
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted
 from bayesgui.model.progress import Progress, part, silent
 
-if TYPE_CHECKING:
-    import polars as pl
-
 DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".cas", *WORKBOOK_SUFFIXES)
 DEFAULTS = ReadOptions()
-_HEAD_CELLS = 4000
-_THREADS = 4
+_HEAD_CELLS = 2000
 
 
 def read_data(path: Path, options: ReadOptions = DEFAULTS, progress: Progress = silent) -> Data:
@@ -36,6 +30,8 @@ def read_data(path: Path, options: ReadOptions = DEFAULTS, progress: Progress = 
     path, splitting = Path(path), part(progress, 0, 2)
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         grid = read_sheet(path, options.sheet, splitting)
+    elif path.suffix.lower() == ".cas":
+        grid = split_text(without_comments(read_text(path)), str(path), options, splitting)
     else:
         grid = split_text(read_text(path), str(path), options, splitting)
     return _understand(grid, str(path), options, part(progress, 1, 2))
@@ -51,11 +47,14 @@ def parse_data(
     return _understand(grid, source, options, part(progress, 1, 2))
 
 
-def expecting(network: Network, options: ReadOptions = DEFAULTS) -> ReadOptions:
-    """The options, with the network's names and states as hints."""
+def expecting(
+    network: Network, options: ReadOptions = DEFAULTS, columns: Iterable[str | None] = ()
+) -> ReadOptions:
+    """The options, with the network's names and states as hints, and any columns matched to it."""
     texts = {node.keyword.column for node in network if node.keyword}
     nodes = [node for node in network if not node.keyword]
     names = {*options.names, *texts, *(name for n in nodes for name in (n.name, n.label))}
+    names.update(filter(None, columns))
     states = {*options.states, *(state for node in nodes for state in node.states)}
     return replace(options, names=names, states=states)
 
@@ -63,12 +62,12 @@ def expecting(network: Network, options: ReadOptions = DEFAULTS) -> ReadOptions:
 def _understand(grid: Grid, source: str, options: ReadOptions, progress: Progress) -> Data:
     if options.decimal not in (None, ".", ","):
         raise Error(f"The decimal mark is a point or a comma, not “{options.decimal}”.")
-    size = min(500, max(70, _HEAD_CELLS // max(1, len(grid.columns))))
+    size = min(500, max(70, _HEAD_CELLS // max(1, grid.width)))
     top, has_names = _top(grid, source, options, size)
     head = grid.rows(top, size)
     if not any(map(any, head)):
         raise FileError(source, "There is no data here.")
-    header = head[0] if has_names else [""] * len(grid.columns)
+    header = head[0] if has_names else [""] * grid.width
     above = grid.rows(0, top + has_names)
     notices = [*grid.notices, *_layout_notices(grid, above[:top], has_names, options)]
     first = top + has_names
@@ -76,23 +75,19 @@ def _understand(grid: Grid, source: str, options: ReadOptions, progress: Progres
         notices.append(f"Line {grid.lines[first]} holds units, and was left out.")
         first += 1
 
-    coded: list[tuple[Ints, pl.Series]] = []
-    with ThreadPoolExecutor(_THREADS) as pool:
-        for start in range(0, len(grid.columns), _THREADS):
-            progress(0.6 * start / len(grid.columns))
-            some = grid.columns[start : start + _THREADS]
-            coded += list(pool.map(distinct, [cells.slice(first) for cells in some]))
-    rows, left_out = _data_rows(grid, first, coded, header, options)
-    grid.columns.clear()  # the raw cells of a large file take as much memory as all the rest
+    coded = list(grid.columns(first, part(progress, 0, 3)))
+    rows, left_out = case_rows(grid, first, coded, header, options.keep_gaps)
+    grid.content.clear()  # the raw cells of a large file take as much memory as all the rest
     if not len(rows):
         raise FileError(source, "There are column names here, but no rows of data below them.")
     lines, widths = grid.lines[first:][rows], grid.widths[first:][rows]
     if len(rows) < len(grid.lines) - first:
-        coded = [(codes[rows], cells) for codes, cells in coded]
-    used = [i for i, name in enumerate(header) if name or _filled(grid, *coded[i]).any()]
+        for index, cells in enumerate(coded):
+            coded[index] = cells.take(rows)
+    used = [i for i, name in enumerate(header) if name or any(map(grid.text, coded[i].texts))]
     width = int(grid.widths[top]) if has_names else int(np.bincount(widths).argmax())
     for index in (index for index in used if index >= width):
-        row = int(np.argmax(_filled(grid, *coded[index])))
+        row = int(np.argmax(holding(coded[index], grid.text, np.arange(len(lines)))))
         raise FileError(
             source,
             f"This row has {widths[row]} cells, but the table has {counted(width, 'column')}. "
@@ -109,13 +104,14 @@ def _understand(grid: Grid, source: str, options: ReadOptions, progress: Progres
     names = column_names([header[index] for index in used])
     roles = _roles(source, names, options)
     decimal = decimal_mark({cell for row in head[has_names:] for cell in row})
-    decimal = decimal or {";": ",", ",": ".", "": "."}.get(grid.separator)
-    reader = ColumnReader(options, grid.text, lines, decimal)
+    reader = ColumnReader(options, grid, lines, decimal)
     columns = []
     for place, index in enumerate(used):
-        progress(0.6 + 0.4 * place / len(used))
-        columns.append(reader.read(names[place], *coded[index], roles.get(place)))
+        progress((1 + 2 * place / len(used)) / 3)
+        columns.append(reader.read(names[place], coded[index], roles.get(place)))
         coded[index] = coded[-1]
+    if has_names and not header[used[0]] and 0 not in roles and _holds_row_numbers(columns[0]):
+        columns[0] = replace(columns[0], role=Role.IGNORED)
     data = Data(
         source,
         tuple(columns),
@@ -151,50 +147,9 @@ def _layout_notices(
     return notices
 
 
-def _filled(grid: Grid, codes: Ints, cells: "pl.Series") -> np.ndarray:
-    if len(cells) > 1000:
-        return (cells.str.strip_chars("\"' \t\xa0") != "").to_numpy()[codes]
-    return np.array([bool(grid.text(cell)) for cell in cells.to_list()], bool)[codes]
-
-
-def _data_rows(
-    grid: Grid,
-    first: int,
-    coded: "list[tuple[Ints, pl.Series]]",
-    header: Sequence[str],
-    options: ReadOptions,
-) -> tuple[Ints, list[str]]:
-    """The rows that hold cases, counted from `first`, and a notice of any others with text."""
-    lines = grid.lines[first:]
-    empty = np.arange(len(lines))
-    repeats = empty if len(header) > 1 and any(header) else empty[:0]
-    for (codes, cells), name in zip(coded, header, strict=True):
-        if len(empty):
-            empty = empty[~_filled(grid, codes.take(empty), cells)]
-        if len(repeats):
-            same = cells.str.strip_chars("\"' \ufeff") == name
-            repeats = repeats[same.to_numpy()[codes[repeats]]]
-    codes, cells = coded[0]
-    remarks = cells.str.contains(r"^\s*(?://|```)").to_numpy()[codes]
-    keep = ~(remarks & (grid.widths[first:] == 1))
-    keep[repeats] = False
-    notices = [
-        f"The header is repeated on line {lines[row]}; such lines were left out."
-        for row in repeats[:1]
-    ]
-    filled = keep.copy()
-    filled[empty] = False
-    rows = np.flatnonzero(filled)
-    if len(rows) > 2 and len(header) > 1 and is_total(grid.rows(first + rows[-1], 1)[0]):
-        label_codes = next(
-            codes for codes, cells in coded if grid.text(cells[int(codes[rows[-1]])])
-        )
-        if np.count_nonzero(label_codes == label_codes[rows[-1]]) == 1:
-            notices.append(f"Line {lines[rows[-1]]} holds totals, and was left out.")
-            rows = rows[:-1]
-    if options.keep_gaps and len(rows):
-        rows = np.flatnonzero(keep[: rows[-1] + 1])
-    return rows, notices
+def _holds_row_numbers(column: Column) -> bool:
+    """As pandas and R write them, in a first column with no name."""
+    return len(column.labels) == len(column.codes) > 2 and not (column.values % 1 > 0).any()
 
 
 def _roles(source: str, names: list[str], options: ReadOptions) -> dict[int, Role]:

@@ -51,10 +51,12 @@ class Column:
     codes: Ints
     """For each row, an index into `labels`, or `MISSING`."""
     labels: Sequence[str]
-    """The distinct cells, in order of first appearance. Many measurements may hold repeats."""
+    """The distinct cells, in order of first appearance."""
     values: Floats
     """The number that each label stands for, or NaN."""
     role: Role = Role.CATEGORY
+    decimal: str = "."
+    """The decimal mark in the labels."""
 
     @property
     def numbers(self) -> Floats:

@@ -12,7 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from bayesgui.formats.atomic import atomic_write
+from bayesgui.formats.catalogue import FORMATS
 from bayesgui.formats.data.cells import guarded
+from bayesgui.formats.data.workbook import WORKBOOK_SUFFIXES
 from bayesgui.model.arrays import Ints
 from bayesgui.model.errors import FileError
 from bayesgui.model.progress import Progress, silent
@@ -21,7 +23,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 _CELLS_AT_ONCE = 2_000_000
-_NEEDS_QUOTES = re.compile(r"""[",;|\t\r\n]|^['#/ ]| $""")
+_NEEDS_QUOTES = re.compile(r"""[",;|\t\r\n]|^['#/ `]| $| /[/*]""")
 
 
 class Coded(NamedTuple):
@@ -45,7 +47,7 @@ def write_blocks(path: Path, blocks: Iterable[Columns]) -> None:
     """Write a table that comes some rows at a time, so that it need never be in memory."""
     import polars as pl
 
-    separator = _separator(path)
+    separator = separator_for(path)
     with atomic_write(path) as file:
         for index, block in enumerate(blocks):
             if index == 0:
@@ -61,7 +63,7 @@ def write_blocks(path: Path, blocks: Iterable[Columns]) -> None:
 
 def write_rows(path: Path, rows: Iterable[Iterable[Cell]]) -> None:
     """Write a small table, given row by row with its headings first."""
-    text = rows_text(rows, _separator(path))
+    text = rows_text(rows, separator_for(path))
     with atomic_write(path) as file:
         file.write(_mark([text]) + text.encode())
 
@@ -71,9 +73,9 @@ def rows_text(rows: Iterable[Iterable[Cell]], separator: str = "\t") -> str:
     return "".join(separator.join(map(_field, row)) + "\n" for row in rows)
 
 
-def _separator(path: Path) -> str:
+def separator_for(path: Path) -> str:
     suffix = Path(path).suffix.lower()
-    if suffix in (".xlsx", ".xls", ".ods"):
+    if suffix in WORKBOOK_SUFFIXES or any(suffix in kind.extensions for kind in FORMATS):
         raise FileError(path, "Tables are saved as .csv or .tsv, which any spreadsheet opens.")
     return "\t" if suffix in (".tsv", ".tab", ".txt", ".cas") else ","
 

@@ -71,3 +71,93 @@ def test_many_measurements_with_gaps():
     values[[7, 110_000]] = np.nan
     text = "x,c\n" + "".join(f"{value},a\n" for value in values.tolist()).replace("nan", "NA")
     np.testing.assert_array_equal(parse_data(text)["x"].numbers, values)
+
+
+PLAIN = "a,b\nx,p\nx,q\ny,p\ny,q\nx,p\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "notice"),
+    [
+        ("# made up\n# by nobody, today\n" + PLAIN, "starts on line 3"),
+        (PLAIN.replace("y,p", "# half way\ny,p"), "Line 4 was left out as a remark"),
+        (PLAIN.replace("y,p", "// half way\ny,p"), "Line 4 was left out as a remark"),
+        (PLAIN + ",\nSource: made up,\nAll rights waived,\n", "Line 8 was left out as a note"),
+        (PLAIN + "\x1a", ""),
+        (PLAIN.replace("q", "\x1b[31mq\x1b[0m"), ""),
+        (PLAIN.replace("x,", "x\t\t").replace(",", "\t"), ""),
+        ("| a | b |\n|---|:---:|\n|x|p|\n|x|q|\n|y|p|\n|y|q|\n|x|p|\n", ""),
+    ],
+)
+def test_what_surrounds_a_table_is_no_case(text, notice):
+    data = parse_data(text)
+    assert [(c.name, "".join(map(c.cell, range(len(data))))) for c in data] == [
+        ("a", "xxyyx"),
+        ("b", "pqpqp"),
+    ]
+    assert notice in data.notices[0] if notice else not data.notices
+
+
+def test_files_that_were_joined():
+    data = parse_data((PLAIN + PLAIN[4:]) * 2)
+    assert (len(data), data.notices) == (20, ("Line 12 was left out as a repeated header.",))
+
+
+def test_no_message_is_taken_for_a_remark():
+    assert len(parse_data("text\nsee you at six\n// call me now\n# one is best\n")) == 3
+
+
+def test_comments_in_a_netica_file(tmp_path):
+    (tmp_path / "d.cas").write_text("// top\nA B\nx p // first\n/* two\nlines */\nx  q\ny *\n")
+    data = read_data(tmp_path / "d.cas")
+    assert (data.names, data.lines.tolist()) == (("A", "B"), [3, 6, 7])
+    assert data["B"].labels == ("p", "q")
+
+
+@pytest.mark.parametrize("count", [4, 8, 40])
+def test_row_numbers_from_r_and_pandas_are_ignored(count):
+    rows = "".join(f'"{3 * i}","{"xy"[i % 2]}","{"pq"[i % 3 == 0]}"\n' for i in range(count))
+    data = parse_data('"","a","b"\n' + rows)
+    assert [c.name for c in data if c.role != "ignored"] == ["a", "b"]
+    assert len(data) == count
+
+
+@pytest.mark.parametrize(
+    ("cells", "numbers", "notice"),
+    [
+        ("1.234 2.500 3.125", [1.234, 2.5, 3.125], "“1.234” was read as 1.234"),
+        ("950 1.234 2.500", [950, 1234, 2500], "“1.234” was read as 1234"),
+        ("1,234 2,500", [1.234, 2.5], "“1,234” was read as 1.234"),
+        ("1.5 2,5 3,25", [1.5, 2.5, 3.25], ""),
+        ("50% 0.3 20%", [50, 0.3, 20], "“0.3” has no unit"),
+        ("1.5 2.5 <0.1 3.5 4.5 7", [1.5, 2.5, np.nan, 3.5, 4.5, 7], "“<0.1” counted as missing"),
+    ],
+)
+def test_a_doubtful_number_is_never_read_in_silence(cells, numbers, notice):
+    data = parse_data("n;c\n" + "".join(f"{cell};x\n" for cell in cells.split()))
+    np.testing.assert_array_equal(data["n"].numbers, numbers)
+    assert notice in data.notices[0] if notice else not data.notices
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("% weather\n@relation w\n@attribute a {x,y}\n@data\nx\n", "ARFF"),
+        ('[{"a": 1, "b": 2},\n{"a": 2, "b": 3}]', "JSON"),
+        ("<!DOCTYPE html>\n<p>Sign in</p>", "HTML"),
+    ],
+)
+def test_other_kinds_of_text_are_named(text, kind):
+    with pytest.raises(FileError, match=kind):
+        parse_data(text)
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".tsv", ".cas"])
+@pytest.mark.parametrize("width", [1, 2])
+def test_awkward_labels_survive_every_kind_of_file(tmp_path, suffix, width):
+    labels = ("a // b", "/* c", "# d", "```", "x;y", "a b", "-", "*", "NA", "(0, 10]", "t\tab")
+    codes = np.arange(33) % len(labels)
+    columns = {name: Coded(codes, labels) for name in ["first", "second"][:width]}
+    write_columns(tmp_path / f"d{suffix}", columns)
+    data = read_data(tmp_path / f"d{suffix}")
+    assert [(c.labels, c.codes.tolist()) for c in data] == [(labels, codes.tolist())] * width

@@ -1,0 +1,71 @@
+"""The bulk reader, held to Python's own csv module and dictionaries."""
+
+import csv
+import io
+
+import numpy as np
+import pytest
+
+from bayesgui.formats.data import delimited, grid
+from bayesgui.formats.data.numbers import plain_numbers
+from bayesgui.formats.data.reading import parse_data
+from bayesgui.formats.data.table import ReadOptions
+from bayesgui.model.errors import TooLarge
+from bayesgui.model.progress import Cancelled, silent
+
+
+def labels(rng, count, longest):
+    letters = list('abcé高,"\n') if longest % 2 else list("abcdefgh")
+    return ["".join(rng.choice(letters, rng.integers(longest + 1))).strip() for _ in range(count)]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_cells_and_lines_equal_the_csv_module(seed, monkeypatch):
+    monkeypatch.setattr(delimited, "_BLOCK", 3000)
+    monkeypatch.setattr(grid, "_CELLS_AT_ONCE", 10_000)
+    rng = np.random.default_rng(seed)
+    pools = [labels(rng, rng.choice([3, 900]), size) for size in (1, 2, 4, 7, 8, 9, 20, 32, 40)]
+    picks = rng.integers(0, np.arange(3000)[:, None] // 3 + 1, (3000, 9)).tolist()
+    rows = [[pool[i % len(pool)] for pool, i in zip(pools, row, strict=True)] for row in picks]
+    rows = [row[: 9 if rng.random() < 0.998 else rng.integers(2, 9)] for row in rows]
+    csv.writer(text := io.StringIO()).writerows(rows)
+    found = delimited.split_text(text.getvalue(), "t", ReadOptions(separator=","), silent)
+    heights = [1 + "".join(row).count("\n") for row in rows]
+    assert found.lines.tolist() == np.cumsum([1, *heights[:-1]]).tolist()
+    assert found.widths.tolist() == [*map(len, rows)]
+    for index, cells in enumerate(found.columns(0, silent)):
+        expected = [row[index] if index < len(row) else "" for row in rows]
+        texts = [*map(found.text, cells.texts)]
+        assert texts == list(dict.fromkeys(expected))
+        assert [texts[code] for code in cells.codes] == expected
+
+
+def test_numbers_in_bulk_survive_what_is_no_number():
+    cells = np.array([b"1,5", b"-", b"", b"1e3", b"1.5", b"nan", b"1-2", b"1_0", b"-2"])
+    expected = [1.5, np.nan, np.nan, 1000, np.nan, np.nan, np.nan, np.nan, -2]
+    np.testing.assert_array_equal(plain_numbers(cells, ","), expected)
+
+
+def test_many_numbers_follow_the_same_rules_as_few():
+    cells = [f"{i}.5" for i in range(3000)] + ["-999", "NA", "1 200.5"]
+    for count in (3002, 3003):
+        data = parse_data("x\n" + "\n".join(cells[:count]), ReadOptions(missing=["-999"]))
+        expected = [2999.5, np.nan, np.nan, 1200.5][: count - 2999]
+        np.testing.assert_array_equal(data["x"].numbers[2999:], expected)
+    codes = [str(i) for i in range(2100)] + ["none of these"] * 2000
+    assert parse_data("x\n" + "\n".join(codes))["x"].cell(3000) == "none of these"
+
+
+def test_one_very_wide_line_is_refused_before_the_grid_is_made():
+    with pytest.raises(TooLarge, match="limits"):
+        parse_data("a,b\n" * 10_000 + "," * 40_000)
+
+
+@pytest.mark.parametrize("stop", [0, 0.55, 0.8])
+def test_reading_can_be_cancelled(stop):
+    def progress(fraction):
+        if fraction >= stop:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        parse_data("a,b,c\n" + "x,y,z\n" * 200, progress=progress)
