@@ -22,7 +22,7 @@ from bayesgui.inference.engine import Engine
 from bayesgui.inference.factors import require_plain
 from bayesgui.inference.logarithms import logs_of, scaled
 from bayesgui.model.arrays import Floats
-from bayesgui.model.findings import Do, Evidence, Finding, Is
+from bayesgui.model.findings import Do, Evidence, Is, is_absent_word
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.progress import Progress, silent
@@ -112,7 +112,9 @@ def classify_case(
     # Interventions come first, since the chain rule holds only within the network that they make.
     forced = {n: f for n, f in evidence.items() if n != target and isinstance(f, Do)}
     findings = {n: f for n, f in evidence.items() if n != target and n not in forced}
-    findings = dict(sorted(findings.items(), key=lambda item: _is_absent(network, *item)))
+    findings = dict(
+        sorted(findings.items(), key=lambda item: is_absent_word(network[item[0]], item[1]))
+    )
     direct = [_factor(network, target, name, findings) for name in findings]
     rows = [factor for factor in direct if factor is not None]
     chained = bool(node.parents or forced) or len(rows) < len(direct)
@@ -173,15 +175,10 @@ def verdict_page(verdict: Verdict) -> Page:
     return Page(f"Classifying {target}", blocks)
 
 
-def _is_absent(network: Network, name: str, finding: Finding) -> bool:
-    node = network[name]
-    return bool(node.keyword) and finding == Is(node.states[-1])
-
-
 def _terms(network: Network, findings: Evidence, logs: Floats, chained: bool) -> tuple[Term, ...]:
     """Absent keywords come last among the findings."""
     items = list(findings.items())
-    absent = sum(_is_absent(network, *item) for item in items)
+    absent = sum(is_absent_word(network[name], finding) for name, finding in items)
     end = len(items) - absent * (absent > 1)
     rows = np.arange(end)
     if end > _MOST_TERMS and not chained:

@@ -24,6 +24,8 @@ from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.messages import Message
 
 _SOURCES_KEPT = 3
+_BRIEFLY = 0.05
+"""Seconds to wait for a second reading, so that a small table does not flicker."""
 
 
 class Lesson(NamedTuple):
@@ -48,6 +50,7 @@ class Bench(QObject):
         self.lesson: Lesson | None = None
         self.messages: dict[str, str] = {}
         """The text that was last entered as a case, by column."""
+        self._row: Evidence | None = None
         self._lessons: list[Lesson] = []
         self._offered: Lesson | None = None
         """The lesson whose model the window is being asked to open."""
@@ -88,6 +91,16 @@ class Bench(QObject):
         lesson = self.lesson
         return bool(lesson and self.unedited and lesson.recipe == _recipe(lesson.source))
 
+    @property
+    def shows_row(self) -> bool:
+        """Whether the evidence is a row that was clicked."""
+        return self._session.model.evidence is self._row
+
+    @property
+    def notices(self) -> Sequence[str]:
+        """What learning had to say about the classifier on the canvas."""
+        return self.lesson.notices if self.lesson and self.in_step else ()
+
     def has_learned_from(self, source: Source) -> bool:
         return source.fitted or bool(self.lesson and self.lesson.source is source)
 
@@ -124,7 +137,7 @@ class Bench(QObject):
         if self.source:
             self.source.options = options
             self.learning.cancel()
-            self._read(self.source, learn)
+            self._read(self.source, learn, _BRIEFLY)
 
     def set_role(self, name: str, role: Role) -> None:
         source = self.source
@@ -164,10 +177,10 @@ class Bench(QObject):
         label = f"Use {self._session.model.network[name].label} as the class"
         self._session.edit(label, lambda model: replace(model, target=name))
 
-    def enter_row(self, row: int) -> None:
+    def enter_row(self, data: Data, row: int) -> None:
         """The row becomes the evidence. Looking through many rows is one undo step."""
-        data, network = self.data, self._session.model.network
-        if data is None or not len(network) or network.is_temporal or network.is_decision:
+        network = self._session.model.network
+        if not len(network) or network.is_temporal or network.is_decision:
             return
         work = partial(row_evidence, network, self.target, data, row, self.matches)
 
@@ -179,6 +192,8 @@ class Bench(QObject):
                 self.messages = data.row(row)
                 edit = partial(replace, evidence=findings)
                 self._session.edit("Enter a row as the case", edit, merge="row of data")
+                self._row = self._session.model.evidence
+                self.changed.emit()
             elif not notices:
                 notices = ["None of its cells belongs to a node on the canvas."]
             self._session.tell_notices(f"Line {data.lines[row]}:", notices)
@@ -195,7 +210,9 @@ class Bench(QObject):
         untaught = bool(self.source and self.source.target) and self._session.is_blank
         return self.unedited or untaught or self.learning.busy
 
-    def _read(self, source: Source, then: Callable[[Data], object] | None = None) -> None:
+    def _read(
+        self, source: Source, then: Callable[[Data], object] | None = None, wait: float = 0
+    ) -> None:
         def done(data: Data) -> None:
             source.data = data
             if source.target not in data.names:
@@ -210,6 +227,8 @@ class Bench(QObject):
 
         source.data = source.error = None
         self._reading.start(f"Reading {source.name}", source.reader(), done, failed)
+        if wait:
+            self._reading.wait(wait)
         self.changed.emit()
 
     def _learned(

@@ -17,7 +17,7 @@ from bayesgui.ui.panels.classify.form import Form
 from bayesgui.ui.panels.classify.message import MessageBox
 from bayesgui.ui.panels.classify.page import BenchPage
 from bayesgui.ui.panels.classify.requests import CASE
-from bayesgui.ui.state.derived import Derived
+from bayesgui.ui.panels.result_view import ResultView
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.bars import Bar, Bars
@@ -30,25 +30,19 @@ from bayesgui.ui.widgets.controls import (
     label,
     row,
 )
-from bayesgui.ui.widgets.placeholder import Placeholder
 from bayesgui.ui.widgets.theme import SERIES
-from bayesgui.ui.widgets.veil import Veil
 from bayesgui.ui.widgets.working import WorkingView
 
-_BRIEFLY = 0.02
 _MOST_MESSAGES = 4
 
 
 class CasePage(BenchPage):
-    title = CASE
-    purpose = "Enter one case, and see which class it falls in and why."
+    TITLE = CASE
+    PURPOSE = "This page says which class one case falls in, and why."
 
     def __init__(self, bench: Bench, session: Session) -> None:
         super().__init__(bench, session)
-        self._verdict: Derived[tuple[Verdict, Page]] = Derived(session, "Classifying", self._show)
-        self._shown: Verdict | None = None
         self._terms: list[Term] = []
-        self._asking = False
         self._typing = session.new_job()
         self._class, self._form = self.class_picker(), Form(session)
         self._boxes: dict[str, MessageBox] = {}
@@ -78,10 +72,13 @@ class CasePage(BenchPage):
         verdict.setContentsMargins(10, 8, 10, 6)
         working = column(self._working)
         working.setContentsMargins(10, 8, 8, 0)
-        self.result = Placeholder(_split([boxed(verdict), boxed(working)], [285, 415]))
-        self.veil = Veil(self.result)
-        self.whole = Placeholder(_split([boxed(entry), self.result], [230, 700]))
-        self.setLayout(column(self.whole))
+        self.result: ResultView[tuple[Verdict, Page]] = ResultView(
+            session,
+            "Classifying",
+            _split([boxed(verdict), boxed(working)], [285, 415]),
+            self._present,
+        )
+        self.fill(_split([boxed(entry), self.result], [230, 700]))
 
     def refresh(self) -> None:
         if not self.applies():
@@ -91,19 +88,9 @@ class CasePage(BenchPage):
         self._clear.setEnabled(bool(model.evidence))
         self._form.show_case(target)
         self._show_messages(model.network)
-        work = partial(_explain, model.network, target, model.evidence)
-        self._asking = True
-        self._verdict.need((model.network, target, model.evidence), work)
-        self._verdict.job.wait(_BRIEFLY)
-        self._asking = False
-        self._show()
-
-    def rest(self) -> None:
-        self._verdict.rest()
-        self._shown = None
-
-    def is_empty(self) -> bool:
-        return self._shown is None
+        inputs = model.network, target, model.evidence
+        self.result.need(inputs, partial(_explain, *inputs))
+        self._mark_words()
 
     def _show_messages(self, network: Network) -> None:
         columns = dict.fromkeys(node.keyword.column for node in network if node.keyword)
@@ -117,18 +104,15 @@ class CasePage(BenchPage):
         for box in self._boxes.values():
             box.show_case()
 
-    def _show(self) -> None:
-        if self._asking:
-            return
-        found = self.outcome(self._verdict, ("Clear the case", self._retract))
-        if found and found[0] is not self._shown:
-            self._shown = found[0]
-            self._present(*found)
-        pushes, inks = (found[0].pushes(), _inks(found[0])) if found else ({}, SERIES[:2])
+    def _mark_words(self) -> None:
+        found = self.result.value if self._boxes else None
+        pushes, inks = (found[0].pushes(), _inks(found[0])) if found else ({}, SERIES)
         for box in self._boxes.values():
             box.mark(pushes, inks)
 
-    def _present(self, verdict: Verdict, page: Page) -> None:
+    def _present(self, result: tuple[Verdict, Page]) -> None:
+        verdict, page = result
+        self._mark_words()
         model, winners = self.session.model, verdict.winners
         name, shares = model.network[verdict.target].label, verdict.probabilities
         outcome = f"A tie between {listed(winners)}" if winners[1:] else f"{name} = {winners[0]}"

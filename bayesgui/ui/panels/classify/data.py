@@ -7,18 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QMenu, QSpinBox
+from PySide6.QtWidgets import QCheckBox, QMenu
 
 from bayesgui.formats.data.table import Data, Role
 from bayesgui.learning.intervals import Binning, parse_cuts
+from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted
 from bayesgui.ui.data_preview.reading_tools import ReadingTools
 from bayesgui.ui.data_preview.source import Source
 from bayesgui.ui.data_preview.table import MOST_COLUMNS, PreviewTable
 from bayesgui.ui.panels.classify.bench import Bench
-from bayesgui.ui.panels.classify.page import BenchPage, finish_number, smoothing_box
-from bayesgui.ui.panels.classify.requests import FIT
-from bayesgui.ui.panels.requests import OnPage, OpenData
+from bayesgui.ui.panels.classify.numbers import count_box, smoothing_box
+from bayesgui.ui.panels.classify.page import FilePage
+from bayesgui.ui.panels.classify.requests import DATA, FIT
+from bayesgui.ui.panels.requests import OpenData
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import (
     STRETCH,
@@ -27,12 +29,11 @@ from bayesgui.ui.widgets.controls import (
     button,
     column,
     label,
-    named,
     row,
-    set_look,
     tooltip,
 )
 from bayesgui.ui.widgets.dialogs import ask_values
+from bayesgui.ui.widgets.messages import Message
 from bayesgui.ui.widgets.picker import Picker
 
 _BINNINGS = {
@@ -42,21 +43,17 @@ _BINNINGS = {
 }
 
 
-class DataPage(BenchPage):
-    purpose = (
-        "Learn a naive Bayes classifier from a CSV file or a spreadsheet: "
-        "drop one on the window, and pick the column to predict."
-    )
+class DataPage(FilePage[tuple[Data, str | None]]):
+    TITLE = DATA
+    PURPOSE = "This page learns a naive Bayes classifier from a table of data."
 
     def __init__(self, bench: Bench, session: Session) -> None:
         super().__init__(bench, session)
-        self._shown: tuple[Data, str | None] | None = None
-        self._source, self._class = self.source_picker(), Picker("Class column", 12)
+        self._class = Picker("Class column", 12)
         self._class.picked.connect(bench.learn)
-        self._learn = button("Learn", bench.learn, tip="Put the classifier on the canvas")
+        self._learn = button("Learn", bench.learn, "primary", "Put the classifier on the canvas")
         self._summary = ElidedLabel(look="muted")
-        self._why = button("Explain this row", self.explain, "link")
-        self._fit = button("Fit the drawn network", partial(self.ask, OnPage(FIT)), "link")
+        self._fit = button(*self.link_to(FIT, "Fit the drawn network"), "link")
         self._sequence = button("It is a sequence", self._pass_to_timeline, "link")
         self._reading = ReadingTools()
         self._reading.changed.connect(bench.reread)
@@ -71,68 +68,54 @@ class DataPage(BenchPage):
         self._binning = Picker("How numbers are cut", 9)
         self._binning.setToolTip(tooltip("A column's own menu takes cut points of your choice"))
         self._binning.picked.connect(lambda value: self._set("binning", Binning(value)))
-        self._bins = named(QSpinBox(minimum=2, maximum=1000), "Intervals")
-        self._keywords = named(QSpinBox(minimum=1, maximum=20_000), "Keywords")
-        finish_number(self._bins, partial(self._set, "bins")).setFixedWidth(42)
-        finish_number(self._keywords, partial(self._set, "keywords"))
+        self._bins = count_box("Intervals", 2, 1000, 5, partial(self._set, "bins"))
+        self._keywords = count_box("Keywords", 1, 20_000, 500, partial(self._set, "keywords"))
         self._numbers = boxed(row(label("Cut numbers", "muted"), self._binning, self._bins))
         self._texts = boxed(row(label("Keywords", "muted"), self._keywords))
 
-        top = row(self._source, label("Class"), self._class, self._learn, self._summary)
-        for link in (self._fit, self._sequence, self._why):
+        top = row(self.files, label("Class"), self._class, self._learn, self._summary)
+        for link in (self._fit, self._sequence, self.explain):
             top.addWidget(link)
         top.setStretchFactor(self._summary, 1)
         smoothing = row(label("Smoothing", "muted"), self._smoothing)
         options = row(
             self._reading, STRETCH, self._numbers, self._texts, smoothing, self._tree, spacing=12
         )
-        self.lay_out(column(top, options, spacing=6), self._table)
-        self.setFocusProxy(self._class)
+        self.arrange(column(top, options, spacing=6), self._table, "Showing the data")
+        bench.first_read.connect(self._invite)
 
-    def refresh(self) -> None:
-        source = self.bench.source
-        if source is None:
-            self._shown = None
-            self.whole.say(self.purpose, *self.data_offers(), *self.example_offers())
-            return
-        self.whole.show_content()
-        data = self.ready_data()
-        self.offer_sources(self._source)
+    def objection(self, network: Network) -> Message | None:
+        return self.lack_of_data(*self.example_offers())
+
+    def show_source(self, source: Source) -> None:
+        data, bench = source.data, self.bench
         self._reading.show_options(source.options, data)
         self._show_settings(source)
         self._class.setEnabled(data is not None)
-        stale = bool(data and source.target) and not self.bench.in_step
-        self._learn.setVisible(stale and not self.bench.learning.busy)
-        set_look(self._learn, "primary")
+        stale = bool(data and source.target) and not bench.in_step
+        self._learn.setVisible(stale and not bench.learning.busy)
         self._summary.setText(self._summarise(source, data) if data else "")
         undecided = data is not None and not source.target
         self._fit.setVisible(undecided and len(self.session.model.network) > 0)
         self._sequence.setVisible(undecided and isinstance(source.origin, Path))
-        if data is None:
-            self._why.hide()
-            return
-        names = {name: name for name in data.names}
-        self._class.offer(names, source.target)
+
+    def study(self, source: Source, data: Data) -> None:
+        self._class.offer({name: name for name in data.names}, source.target)
         if not source.target:
             self._class.setCurrentIndex(-1)
             (self._class.lineEdit() or self._class).setPlaceholderText("Choose…")
-        self.result.show_content()
-        if self._shown != (data, source.target):
-            self._shown = data, source.target
-            self._table.show_data(data, source.target)
-            if not source.target:
-                self._class.setFocus()
-        self._why.setVisible(
-            self._table.selectionModel().hasSelection() and bool(self.session.model.evidence)
-        )
-        lesson = self.bench.lesson
-        learned = lesson.notices if lesson and self.bench.in_step else ()
-        hidden = [f"Only the first {MOST_COLUMNS} columns are shown. All of them are used."]
-        self.notices.show_notices([*learned, *data.notices, *hidden[: len(names) > MOST_COLUMNS]])
+        wide = len(data.columns) > MOST_COLUMNS
+        hidden = [f"Only the first {MOST_COLUMNS} columns are shown. All of them are used."] * wide
+        self.notices.show_notices([*self.bench.notices, *data.notices, *hidden])
+        shown = data, source.target
+        self.result.need(shown, lambda _: shown)
 
-    def is_empty(self) -> bool:
-        source = self.bench.source
-        return not (self._shown and source and self._shown[0].source == str(source.origin))
+    def present(self, result: tuple[Data, str | None]) -> None:
+        self._table.show_data(*result)
+
+    def _invite(self) -> None:
+        if self.isVisible():
+            self._class.setFocus()
 
     def _summarise(self, source: Source, data: Data) -> str:
         size = f"{counted(len(data), 'row')}, {counted(len(data.columns), 'column')}"
@@ -169,8 +152,8 @@ class DataPage(BenchPage):
             self.session.show_panel("Timeline", OpenData(self.bench.source.origin))
 
     def _enter(self, at: int) -> None:
-        self.bench.enter_row(at)
-        self.refresh()
+        if data := self.bench.data:
+            self.bench.enter_row(data, at)
 
     def _show_menu(self, name: str, at: QPoint) -> None:
         source, data = self.bench.source, self.bench.data

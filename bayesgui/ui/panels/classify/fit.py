@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu
 
 from bayesgui.analysis.working.page import number
+from bayesgui.formats.data.table import Data
 from bayesgui.learning.adopting import adopt_states
 from bayesgui.learning.cases import Coverage, coverage
 from bayesgui.learning.fitting import Fit, fit_tables
@@ -17,9 +18,9 @@ from bayesgui.model.phrasing import counted
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.data_preview.source import Source
 from bayesgui.ui.panels.classify.bench import Bench
-from bayesgui.ui.panels.classify.page import BenchPage, smoothing_box
+from bayesgui.ui.panels.classify.numbers import smoothing_box
+from bayesgui.ui.panels.classify.page import FilePage
 from bayesgui.ui.panels.classify.requests import FIT
-from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import ElidedLabel, boxed, button, label, literal, named, row
 from bayesgui.ui.widgets.messages import Message
@@ -29,17 +30,17 @@ if TYPE_CHECKING:
     from bayesgui.ui.widgets.plot import Plot
 
 
-class FitPage(BenchPage):
-    title = FIT
-    purpose = "Keep the arcs that you drew, and learn the tables from data."
+class FitPage(FilePage[list[Coverage]]):
+    TITLE = FIT
+    EXPLAINS_ROWS = False
+    PURPOSE = "This page keeps the arcs that you drew, and learns the tables from data."
 
     def __init__(self, bench: Bench, session: Session) -> None:
         super().__init__(bench, session)
-        self._coverage: Derived[list[Coverage]] = Derived(session, "Matching columns", self._show)
         self._fitting = session.new_job()
         self._fit: Fit | None = None
         self._plot: Plot | None = None
-        self._source, self._smoothing = self.source_picker(), smoothing_box(lambda _: None)
+        self._smoothing = smoothing_box(lambda _: None)
         self._run = button("Fit tables", self._start, "primary")
         tip = "Add the labels that nodes lack, and cut columns of numbers into intervals"
         self._adopt = button("Take states from the data", self._take_states, tip=tip)
@@ -48,56 +49,49 @@ class FitPage(BenchPage):
         self._table.horizontalHeader().setStretchLastSection(True)
         self._table.chosen.connect(self._offer_columns)
         smoothing = label("Smoothing", "muted")
-        tools = row(self._source, smoothing, self._smoothing, self._run, self._adopt, self._summary)
+        tools = row(self.files, smoothing, self._smoothing, self._run, self._adopt, self._summary)
         tools.setStretchFactor(self._summary, 1)
         self._body = row(self._table)
         self._body.setStretch(0, 2)
-        self.lay_out(tools, boxed(self._body))
+        self.arrange(tools, boxed(self._body), "Matching columns")
+        self.result.cleared.connect(self._show_tools)
         session.document.opened.connect(self._fitting.cancel)
 
-    def refresh(self) -> None:
-        if not self.applies():
-            return
-        self.offer_sources(self._source)
-        if data := self.ready_data():
-            inputs = self.session.model.network, data, self.bench.matches
-            self._coverage.need(inputs, partial(coverage, *inputs))
-            self._show()
-        else:
-            self._coverage.forget()
-            self._run.setEnabled(False)
-            self._adopt.hide()
-            self._summary.setText("")
+    def objection(self, network: Network) -> Message | None:
+        if network.is_temporal:
+            timeline = "Go to Timeline", partial(self.session.show_panel, "Timeline")
+            text = "A model with time arcs is fitted to sequences, in the Timeline panel."
+            return Message(text, offers=(timeline,))
+        return super().objection(network)
 
-    def rest(self) -> None:
-        self._coverage.rest()
+    def study(self, source: Source, data: Data) -> None:
+        inputs = self.session.model.network, data, self.bench.matches
+        self.result.need(inputs, partial(coverage, *inputs))
+        self._show_tools()
 
-    def release(self) -> None:
-        self._coverage.forget()
-        self._table.show_rows(Rows.of((), ()))
-
-    def is_empty(self) -> bool:
-        return not self._table.rows.size
-
-    def _show(self) -> None:
-        found, data = self.outcome(self._coverage), self.bench.data
-        lacking = any(each.unknown_labels for each in found or ())
-        self._run.setEnabled(bool(found) and not lacking and not self._fitting.busy)
-        self._adopt.setVisible(lacking)
-        if not found or not data:
-            return
-        network = self.session.model.network
+    def present(self, result: list[Coverage]) -> None:
+        network, rows = self.session.model.network, counted(len(self.bench.data or ()), "row")
 
         def cells(at: int) -> list[str | Cell]:
-            node, column, cases, unknown = found[at]
-            state = Cell(f"{cases:,} of {counted(len(data), 'row')}")
+            node, column, cases, unknown = result[at]
+            state = Cell(f"{cases:,} of {rows}")
             if unknown:
                 state = Cell(f"⚠ No state for {unknown}", ink="danger")
             elif not cases:
                 state = Cell("None: learned as hidden if its effects have data", ink="muted")
             return [network[node].label, Cell(f"{column or 'no column'} ▾", ink="accent"), state]
 
-        self._table.show_rows(Rows(["Node", "Column", "Data"], len(found), cells))
+        self._table.show_rows(Rows(["Node", "Column", "Data"], len(result), cells))
+        self._show_tools()
+
+    def _show_tools(self) -> None:
+        found, data, network = self.result.value, self.bench.data, self.session.model.network
+        lacking = any(each.unknown_labels for each in found or ())
+        self._run.setEnabled(bool(found) and not lacking and not self._fitting.busy)
+        self._adopt.setVisible(lacking)
+        if not found or not data:
+            self._summary.clear()
+            return
         fit = self._fit if self._fit and self._fit.network is network else None
         matched = sum(bool(each.column) for each in found)
         text = (
@@ -129,7 +123,7 @@ class FitPage(BenchPage):
             self._plot.setVisible(len(curve) > 1)
 
     def _offer_columns(self, at: int) -> None:
-        found, data = self._coverage.value, self.bench.data
+        found, data = self.result.value, self.bench.data
         if not found or not data:
             return
         menu = QMenu(self)

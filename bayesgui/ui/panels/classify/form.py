@@ -58,6 +58,7 @@ class Form(QScrollArea):
         for node in nodes:
             field, name = self._fields[node.name], ElidedLabel(node.label)
             field.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+            field.setMinimumWidth(60)
             field.picked.connect(partial(self._pick, node.name))
             name.setFixedWidth(min(104, name.sizeHint().width() + 2))
             form.addRow(name, field)

@@ -32,7 +32,7 @@ _PAGES = (DataPage, CasePage, PredictionsPage, ValidatePage, FitPage)
 class ClassifyPanel(Pages):
     def __init__(self, session: Session) -> None:
         bench = Bench(session)
-        super().__init__(session, [Panel(page.title, partial(page, bench)) for page in _PAGES])
+        super().__init__(session, [Panel(page.TITLE, partial(page, bench)) for page in _PAGES])
         self.bench = bench
         bench.first_read.connect(self._route)
         session.document.opened.connect(self._begin)
