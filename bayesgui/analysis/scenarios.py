@@ -9,11 +9,12 @@ from bayesgui.analysis.contributions import points, shift
 from bayesgui.analysis.convergence import STANDARD_ERRORS, with_margin
 from bayesgui.analysis.reader import Reader
 from bayesgui.analysis.readings import Reading, Status
+from bayesgui.analysis.report.captions import reading_of
 from bayesgui.analysis.working.page import number
 from bayesgui.formats.data.writing import Cell
 from bayesgui.inference.sampling.estimates import Unreliable
 from bayesgui.model.definition import Kind
-from bayesgui.model.errors import Error, TooLarge, UnknownName
+from bayesgui.model.errors import TooLarge, UnknownName
 from bayesgui.model.findings import Do, Evidence, EvidenceLike, Is, as_evidence
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
@@ -69,7 +70,7 @@ class Row(NamedTuple):
         if start.value is None or end.value is None:
             return Entry("–")
         change, margin = shift(start.value, end.value), math.hypot(start.margin, end.margin)
-        text = points(change) if self.is_belief else "+" * (change > 0) + number(change)
+        text = points(change) if self.is_belief else "+" * (change > 0) + number(change, 4)
         return Entry("≈ " * bool(margin) + text, change, margin)
 
     @property
@@ -83,6 +84,10 @@ class Comparison:
     outcomes: tuple[Outcome, ...]
     baseline: int
     rows: tuple[Row, ...]
+
+    def continues(self, index: int) -> bool:
+        """Whether a row is about the same node as the one above it."""
+        return index > 0 and self.rows[index - 1].name == self.rows[index].name
 
     def largest_first(self) -> "Comparison":
         """Beliefs, by how much each node differs. Findings come last: theirs is no news."""
@@ -137,17 +142,14 @@ def compare(
     reader, outcomes = reader or Reader(), []
     for index, (name, given) in enumerate(scenarios.items()):
         model = Model(network, evidence=as_evidence(network, given))
-        try:
-            reading = reader.read(model, "exact", 0, part(progress, index, len(scenarios)))
-        except Error as error:
-            reading = Reading.of_error(error)
+        reading = reading_of(model, 0, part(progress, index, len(scenarios)), reader)
         outcomes.append(Outcome(name, model.evidence, reading))
     possible = (index for index, outcome in enumerate(outcomes) if outcome.reading.beliefs)
     base = next(possible, 0) if baseline is None else list(scenarios).index(baseline)
     rows = []
     if network.is_decision:
         totals = [_utility(outcome, outcome.reading.expected_utility) for outcome in outcomes]
-        rows.append(Row("", "Expected utility", "in all", totals, is_belief=False))
+        rows.append(Row("", "Expected utility", "total", totals, is_belief=False))
     for kind in (Kind.DECISION, Kind.UTILITY, Kind.CHANCE) if outcomes else ():
         for node in (node for node in nodes if node.kind == kind):
             progress(1)

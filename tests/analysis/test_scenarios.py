@@ -79,7 +79,7 @@ def test_decisions_are_compared_by_expected_utility():
     }
     found = compare(network, scenarios).largest_first()
     total, choice, *options = found.rows[:4]
-    assert found.sheet()[1] == pytest.approx(["Expected utility", "in all", 77, 56, 28, -21, -49])
+    assert found.sheet()[1] == pytest.approx(["Expected utility", "total", 77, 56, 28, -21, -49])
     assert total.difference(1, 0).text == "−21"
     assert texts(choice) == ["wait and see", "take", "leave"]
     assert {row.state: texts(row)[1] for row in options} == {

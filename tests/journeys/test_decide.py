@@ -101,7 +101,7 @@ def test_a_sequence_has_a_policy_for_each_decision(user):
     user.press("Retract Reading", page)
     user.observe("Test", "no")
     user.observe("Drill", "yes")
-    assert page.result.text == "Every decision is made."
+    assert page.result.text == "There is no decision left to make."
     assert lines(user.panel("Decide", "Outcomes").table)[0][:2] == ["As it stands", "20"]
     flips = user.panel("Sensitivity", "Thresholds")
     user.press("Retract Drill", flips)

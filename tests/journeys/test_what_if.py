@@ -122,9 +122,10 @@ def test_over_the_budget_why_samples_the_move_and_lights_the_paths(user, monkeyp
 
 def test_scenarios_are_saved_switched_renamed_and_removed(user):
     ill(user)
+    link = user.button("Save as scenario")
     user.press("Save as scenario")
     user.type("Ill\n")
-    assert not user.button("Save as scenario").isEnabled()
+    assert not link.isVisible()
     user.observe("asia", "yes")
     chips = user.find("Scenarios")
     assert chips.ticked is None

@@ -1,14 +1,13 @@
-"""The evidence, the beliefs, the scenarios and the questions of a report."""
+"""The evidence, the beliefs and the questions of a report."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from bayesgui.analysis.contributions import shift
 from bayesgui.analysis.questions.answers import Answer, ask
-from bayesgui.analysis.reader import Reader
 from bayesgui.analysis.readings import Reading, Status
-from bayesgui.analysis.report.captions import caveat, conditions, findings_in, reading_of, totals
-from bayesgui.analysis.report.excerpts import MOST_COLUMNS, MOST_ROWS, excerpt
+from bayesgui.analysis.report.captions import caveat, conditions, findings_in, totals
+from bayesgui.analysis.report.excerpts import MOST_ROWS, excerpt
 from bayesgui.analysis.working import notation
 from bayesgui.analysis.working.methods import methods_for, working
 from bayesgui.analysis.working.page import (
@@ -22,9 +21,10 @@ from bayesgui.analysis.working.page import (
     log_number,
     number,
 )
+from bayesgui.inference.ordering import watched
 from bayesgui.model.errors import Error
 from bayesgui.model.node import Node
-from bayesgui.model.phrasing import counted, percents
+from bayesgui.model.phrasing import percents
 from bayesgui.model.progress import Progress, part
 from bayesgui.model.snapshot import Model, Question
 
@@ -40,7 +40,7 @@ def evidence_pages(model: Model, reading: Reading) -> Iterator[Page]:
         yield Page("", [Grid(["Finding"], rows), *map(Paragraph, totals(model, reading))])
 
 
-def belief_pages(model: Model, reading: Reading) -> Iterator[Page]:
+def belief_pages(model: Model, reading: Reading, progress: Progress) -> Iterator[Page]:
     nodes = [node for node in model.network if node.name in reading.beliefs]
     if not nodes:
         return
@@ -66,35 +66,8 @@ def belief_pages(model: Model, reading: Reading) -> Iterator[Page]:
         opening = "Given the evidence above" if model.evidence else "Without any evidence"
         opening += ", under the best policy." if reading.expected_utility is not None else "."
     trust = "The beliefs are exact." if reading.status == Status.EXACT else caveat(reading)
-    table = _state_table(header, nodes, (row for node in nodes for row in rows(node)))
+    table = _state_table(header, nodes, (row for n in watched(nodes, progress) for row in rows(n)))
     yield Page("", [Paragraph(f"{opening} {trust}"), *table])
-
-
-def scenario_pages(model: Model, progress: Progress) -> Iterator[Page]:
-    network, reader = model.network, Reader()
-    if not model.scenarios or network.is_temporal:
-        return
-    readings, summary = {}, []
-    scenarios = list(model.scenarios.items())[: MOST_COLUMNS - 2]
-    for index, (name, evidence) in enumerate(scenarios):
-        case = Model(network, evidence=evidence)
-        found = reading_of(case, 0, part(progress, index, len(scenarios)), reader)
-        remarks = " ".join([*totals(case, found), caveat(found)]).strip()
-        summary.append([name, ", ".join(findings_in(network, evidence)) or "none", remarks])
-        if found.beliefs:
-            readings[name] = found
-    blocks: list[Block] = [Grid(["Scenario", "Findings", "Result"], summary)]
-    if left := len(model.scenarios) - len(scenarios):
-        blocks.append(Paragraph(f"Left out: {counted(left, 'more scenario')}."))
-    if readings:
-        nodes = [node for node in network if node.states]
-        rows = (
-            row
-            for node in nodes
-            for row in _by_state(node, [_worded(node, each) for each in readings.values()])
-        )
-        blocks += _state_table(["Node", "State", *readings], nodes, rows)
-    yield Page("", blocks)
 
 
 def question_pages(model: Model, progress: Progress) -> Iterator[Page]:
@@ -138,9 +111,7 @@ def _result(answer: Answer) -> list[Block]:
 
 
 def _worded(node: Node, reading: Reading) -> list[str]:
-    belief = reading.beliefs.get(node.name)
-    if belief is None:
-        return ["–"] * len(node.states)
+    belief = reading.beliefs[node.name]
     if reading.errors:
         return [f"≈ {100 * value:.1f}%" for value in belief]
     return percents(belief.tolist())

@@ -1,16 +1,20 @@
-"""The best policy of an influence diagram, and the working for its next decision."""
+"""The best policy of an influence diagram, its working, and the numbers that it leans on."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from bayesgui.analysis.decisions.policy import Policy
 from bayesgui.analysis.decisions.solution import Solution, decide
 from bayesgui.analysis.decisions.working import decision_working
 from bayesgui.analysis.readings import Reading
 from bayesgui.analysis.report.excerpts import excerpt
-from bayesgui.analysis.working.page import Line, Page, Paragraph, Run, number
-from bayesgui.model.phrasing import listed, percent
+from bayesgui.analysis.sensitivity.tornado import tornado
+from bayesgui.analysis.working.page import Grid, Line, Page, Paragraph, Run, number
+from bayesgui.model.phrasing import counted, listed, percent
 from bayesgui.model.progress import Progress, part
 from bayesgui.model.snapshot import Model
+
+MOST_NUMBERS = 10
 
 
 def decision_pages(model: Model, reading: Reading, progress: Progress) -> Iterator[Page]:
@@ -20,6 +24,27 @@ def decision_pages(model: Model, reading: Reading, progress: Progress) -> Iterat
     for policy in solution.tabulate(part(progress, 1, 3)).values():
         yield _policy_page(solution, policy)
     yield decision_working(solution, None, part(progress, 2, 3))
+
+
+def sensitivity_pages(model: Model, reading: Reading, progress: Progress) -> Iterator[Page]:
+    if reading.expected_utility is None:
+        return
+    bars = tornado(model.network, None, model.evidence, progress, spread=0.1)
+    rows = [
+        [
+            bar.label,
+            *(number(v, 4) for v in (bar.value, bar.low, bar.at_low, bar.high, bar.at_high)),
+        ]
+        for bar in islice(bars, MOST_NUMBERS)
+    ]
+    opening = (
+        f"The expected utility is {number(bars.result)}. Of {counted(len(bars), 'number')} that "
+        "would move it if wrong, these matter most. Each probability is moved by 0.1, and each "
+        "utility by a tenth of its table’s range, while the policy stays as it is."
+    )
+    header = ["Number", "Now", "If it were", "Expected utility", "If it were", "Expected utility"]
+    if rows:
+        yield Page("", [Paragraph(opening), Grid(header, rows, range(1, len(header)))])
 
 
 def _policy_page(solution: Solution, policy: Policy) -> Page:

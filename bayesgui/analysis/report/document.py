@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from html import escape
 
 from bayesgui.analysis.readings import Reading
-from bayesgui.analysis.report import beliefs, captions, decisions, tables, timelines
+from bayesgui.analysis.report import beliefs, captions, decisions, scenarios, tables, timelines
 from bayesgui.analysis.timelines.kinds import describe
 from bayesgui.analysis.working.html import to_html
 from bayesgui.analysis.working.page import Page, Paragraph
@@ -61,9 +61,10 @@ def _sections(model: Model, reading: Reading, progress: Progress) -> dict[str, I
         "Evidence": beliefs.evidence_pages(model, reading),
         "Observations": timelines.observation_pages(model),
         "Decisions": decisions.decision_pages(model, reading, part(progress, 0, 4)),
-        "Beliefs": beliefs.belief_pages(model, reading),
+        "Sensitivity": decisions.sensitivity_pages(model, reading, lambda _: progress(1 / 4)),
+        "Beliefs": beliefs.belief_pages(model, reading, lambda _: progress(model.network.is_decision / 4)),
         "Timeline": timelines.timeline_pages(model, reading, part(progress, 0, 4)),
-        "Scenarios": beliefs.scenario_pages(model, part(progress, 1, 4)),
+        "Scenarios": scenarios.scenario_pages(model, part(progress, 1, 4)),
         "Questions": beliefs.question_pages(model, part(progress, 2, 4)),
         "Notes": (Page("", [Paragraph(n.text)]) for n in model.diagram.notes if n.text.strip()),
         "Tables": tables.node_pages(model.network, part(progress, 3, 4)),

@@ -1,12 +1,12 @@
 """A place for one background result, so that every panel waits and fails in the same way."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 
 from bayesgui.analysis.readings import Status
 from bayesgui.model.errors import Error
@@ -15,11 +15,13 @@ from bayesgui.ui.problems import describe_problem
 from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.jobs import Stopped
 from bayesgui.ui.state.session import Session
+from bayesgui.ui.widgets.controls import button
 from bayesgui.ui.widgets.messages import Offer
 from bayesgui.ui.widgets.placeholder import Placeholder
 from bayesgui.ui.widgets.veil import Veil
 
 T = TypeVar("T")
+Sheet = Iterable[Iterable[str | float | None]]
 BRIEFLY = 0.016
 """Seconds to wait for a result before the old one is faded."""
 
@@ -78,6 +80,24 @@ class ResultView(Placeholder, Generic[T]):
         self.forget()
         self._veil.cover(False)
         self.say(text, *offers)
+
+    def copy_button(self, sheet: Callable[[T], Sheet]) -> QPushButton:
+        """It copies the value as numbers for a spreadsheet. `sheet` runs in the background."""
+        job = self._session.new_job()
+
+        def done(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self._session.tell("Copied the table for a spreadsheet.")
+
+        def copy() -> None:
+            from bayesgui.formats.data.writing import rows_text
+
+            if (value := self.value) is not None:
+                job.start("Copying", lambda _: rows_text(sheet(value)), done)
+
+        widget = button("Copy", copy, tip="Copy the table for a spreadsheet")
+        self.outputs = [*self.outputs, widget]
+        return widget
 
     def offers(self, error: Error) -> Sequence[Offer]:
         if isinstance(error, Stopped):

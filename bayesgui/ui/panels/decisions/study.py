@@ -13,7 +13,7 @@ from bayesgui.model.network import Network
 from bayesgui.model.node import Node
 from bayesgui.model.progress import Progress
 from bayesgui.ui.panels.decisions.subject import UTILITY, About, Subject
-from bayesgui.ui.panels.result_view import ResultView
+from bayesgui.ui.panels.result_view import ResultView, Sheet
 from bayesgui.ui.panels.tool_page import ToolPage
 from bayesgui.ui.state import editing
 from bayesgui.ui.state.session import Session
@@ -38,12 +38,19 @@ class Study(ToolPage, Generic[T]):
         """The findings that leave nothing to ask."""
         self.watch(session.document.changed, subject.changed)
 
-    def arrange(self, tools: Sequence[QWidget], content: QLayout) -> None:
+    def arrange(
+        self, tools: Sequence[QWidget], content: QLayout, copy: Callable[[T], Sheet] | QWidget
+    ) -> None:
+        """`copy` makes a result into rows for a spreadsheet, or is the page's own button."""
         self.result: ResultView[T] = ResultView(
             self.session, self._doing, boxed(content), self.present, self._ways_on
         )
         self.result.cleared.connect(self._clear)
-        top = row(*tools, self.summary)
+        if isinstance(copy, QWidget):
+            self.result.outputs = [copy]
+        else:
+            copy = self.result.copy_button(copy)
+        top = row(*tools, self.summary, copy)
         top.setStretchFactor(self.summary, 1)
         self.lay_out(top, self.result)
 

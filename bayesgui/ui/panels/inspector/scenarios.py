@@ -22,9 +22,7 @@ class SaveScenarioSection(View):
         self.watch(session.document.changed)
 
     def refresh(self) -> None:
-        model = self.session.model
-        self._link.setVisible(bool(model.evidence) and not model.network.is_temporal)
-        self._link.setEnabled(scenarios.can_save(model))
+        self._link.setVisible(scenarios.can_save(self.session.model))
 
     def _save(self) -> None:
         finish_typing(self.window())

@@ -1,12 +1,13 @@
 """Every scenario's beliefs side by side, with their differences."""
 
+import textwrap
 from collections.abc import Sequence
 
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Signal
 
 from bayesgui.analysis.reader import Reader
 from bayesgui.analysis.scenarios import CHOICE, Comparison, Row, compare, line_up
-from bayesgui.formats.data.writing import rows_text, write_rows
+from bayesgui.formats.data.writing import write_rows
 from bayesgui.model.progress import Progress
 from bayesgui.ui.canvas.look import FINDING_LOOKS
 from bayesgui.ui.file_dialogs import CSV_KIND, choose_to_save
@@ -33,16 +34,16 @@ class ScenariosPage(ToolPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._reader = Reader()
-        self._copy_job, self._export_job = session.new_job(), session.new_job()
+        self._export_job = session.new_job()
         self.baseline = Picker("Baseline")
         self.which = choice("Rows", ALL, LARGEST, SELECTED)
-        self.table = _Table(self)
+        self.table = _Table()
         self.result = ResultView(session, "Comparing scenarios", self.table, self._present)
-        self.result.outputs = outputs = (
-            button("Copy", self.copy, tip="As numbers with 12 digits, for a spreadsheet"),
-            button("Export…", self._export),
-        )
-        tools = row(label("Differences from"), self.baseline, self.which, STRETCH, *outputs)
+        export = button("Export…", self._export)
+        self.result.outputs = [export]
+        copy = self.result.copy_button(Comparison.sheet)
+        self.table.copied.connect(copy.click)
+        tools = row(label("Change from"), self.baseline, self.which, STRETCH, copy, export)
         self.lay_out(tools, self.result)
         self.table.chosen.connect(self._reveal)
         self.watch(session.document.changed, session.selection.changed)
@@ -70,14 +71,6 @@ class ScenariosPage(ToolPage):
 
         self.result.need((network, list(scenarios.items()), names, baseline, which), work)
 
-    def copy(self) -> None:
-        def done(text: str) -> None:
-            QApplication.clipboard().setText(text)
-            self.session.tell("Copied the comparison for a spreadsheet.")
-
-        if found := self.result.value:
-            self._copy_job.start("Copying the scenarios", lambda _: rows_text(found.sheet()), done)
-
     def _export(self) -> None:
         found, stem = self.result.value, self.session.document.name.removesuffix(".bayesnet")
         if found and (path := choose_to_save(self, "Export", f"{stem} scenarios", [CSV_KIND])):
@@ -89,6 +82,7 @@ class ScenariosPage(ToolPage):
 
     def _present(self, found: Comparison) -> None:
         self.table.show_rows(_rows(found))
+        self.table.tighten()
 
     def _reveal(self, at: int) -> None:
         if (found := self.result.value) and found.rows[at].name:
@@ -96,23 +90,38 @@ class ScenariosPage(ToolPage):
 
 
 class _Table(RowsView):
-    def __init__(self, page: ScenariosPage) -> None:
+    copied = Signal()
+
+    def __init__(self) -> None:
         super().__init__("Scenarios side by side")
-        self._page = page
 
     def copy(self) -> None:
-        self._page.copy()
+        self.copied.emit()
+
+    def tighten(self) -> None:
+        """Narrow columns, so that several scenarios are in sight at once."""
+        rows, advance = self.rows, self.fontMetrics().horizontalAdvance
+        for column, heading in enumerate(rows.headings):
+            texts = (
+                self.text(at, column) for at in range(min(rows.size, 600 // len(rows.headings)))
+            )
+            widths = [*(1.1 * advance(line) for line in heading.split("\n")), *map(advance, texts)]
+            least = advance("+100.0 pts") * (column in rows.numeric)
+            self.setColumnWidth(column, min(round(max(least, *widths)), 10 * advance("xx")) + 22)
 
 
 def _rows(found: Comparison) -> Rows:
     headings = ["Node", "State"]
     for index, outcome in enumerate(found.outcomes):
-        headings += [outcome.heading, *["Difference"] * (index != found.baseline)]
+        name = textwrap.fill(outcome.name, 16, max_lines=2, placeholder="…") or outcome.name
+        headings += [
+            name + "\n(sampled)" * outcome.is_sampled,
+            *["Change"] * (index != found.baseline),
+        ]
 
     def cells(at: int) -> Sequence[Cell]:
         line = found.rows[at]
-        repeated = at > 0 and found.rows[at - 1].name == line.name
-        result = [Cell(line.label, ink="disabled" * repeated), Cell(line.state)]
+        result = [Cell(line.label, ink="disabled" * found.continues(at)), Cell(line.state)]
         for index in range(len(found.outcomes)):
             result.append(_entry(found, line, index))
             if index != found.baseline:

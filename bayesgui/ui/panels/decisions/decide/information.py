@@ -12,6 +12,7 @@ from bayesgui.model.phrasing import percent
 from bayesgui.model.progress import Progress, part
 from bayesgui.ui.panels.decisions.study import Question, Study
 from bayesgui.ui.panels.decisions.subject import Subject
+from bayesgui.ui.panels.result_view import Sheet
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.bars import Bar, Bars
@@ -55,7 +56,7 @@ class InformationPage(Study[Leads]):
         lists.setStretch(0, 1)
         lists.setStretch(1, 1)
         tools = [label("Worth finding out for", "title"), self.targets, self.when]
-        self.arrange(tools, column(lists, self.note))
+        self.arrange(tools, column(lists, self.note), _sheet)
         self.when.picked.connect(self.refresh)
         self.bars.chosen.connect(self._go_to)
         self.useless.chosen.connect(self._go_to_useless)
@@ -93,6 +94,14 @@ class InformationPage(Study[Leads]):
     def _go_to_useless(self, index: int) -> None:
         if self.result.value:
             self.session.go_to(self.result.value.useless[index][0].name)
+
+
+def _sheet(leads: Leads) -> Sheet:
+    yield ["Node", "Worth", "In words"]
+    for _, bar, _ in leads.ranked:
+        yield [bar.label, bar.ends[0][0], bar.tip]
+    for node, why in leads.useless:
+        yield [node.label, None, why]
 
 
 def _worths(setting: Setting, before: str | None, progress: Progress) -> Leads:

@@ -14,6 +14,7 @@ from bayesgui.model.phrasing import percents
 from bayesgui.model.progress import Progress, part
 from bayesgui.ui.panels.decisions.study import Question, Study
 from bayesgui.ui.panels.decisions.subject import Subject
+from bayesgui.ui.panels.result_view import Sheet
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.bars import Bar, Bars
 from bayesgui.ui.widgets.controls import ElidedLabel, boxed, choice, column, row
@@ -51,7 +52,7 @@ class OutcomesPage(Study[list[Risk]]):
         content = row(self.table, self._charts, spacing=18)
         content.setStretch(0, 1)
         content.setStretch(1, 1)
-        self.arrange([self.decisions, self.kind], content)
+        self.arrange([self.decisions, self.kind], content, _sheet)
         self.kind.currentIndexChanged.connect(self._charts.setCurrentIndex)
         self.table.selectionModel().currentRowChanged.connect(self._show_bars)
         session.document.opened.connect(self._forget)
@@ -113,6 +114,13 @@ def _risks(setting: Setting, decision: str | None, progress: Progress) -> list[R
         name = "Best policy" if decision else "As it stands"
         found.insert(0, (name, outcomes(solution, part(progress, 2, 3))))
     return [Risk(name, o, o.in_ranges(MOST_BARS), o.staircase(MOST_STEPS)) for name, o in found]
+
+
+def _sheet(risks: list[Risk]) -> Sheet:
+    yield ["Option", "Total utility from", "To", "Probability"]
+    for risk in risks:
+        for band in risk.bands:
+            yield [risk.name, band.low, band.high, band.probability]
 
 
 def _span(band: Band) -> str:

@@ -14,6 +14,7 @@ from bayesgui.model.phrasing import listed, percent
 from bayesgui.model.progress import Progress, part
 from bayesgui.ui.panels.decisions.study import Question, Study
 from bayesgui.ui.panels.decisions.subject import Subject
+from bayesgui.ui.panels.result_view import Sheet
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.bars import Bar, Bars
@@ -54,6 +55,7 @@ class PolicyPage(Study[Policies]):
         self.arrange(
             [label("Best policy", "title")],
             column(row(self.decisions, self._forms, spacing=14), self.note),
+            _sheet,
         )
         self.decisions.selectionModel().currentRowChanged.connect(self._turn)
 
@@ -70,7 +72,11 @@ class PolicyPage(Study[Policies]):
         self.summary.setText(f"Expected utility {number(solution.expected_utility)}")
         if not advice:
             made = self.made(solution.setting)
-            text = "Every decision is made." if made else "Add a decision to weigh its options."
+            text = (
+                "There is no decision left to make."
+                if made
+                else "Add a decision to weigh its options."
+            )
             self.result.say(text, *self.retractions(made))
             self.unlight()
             return
@@ -119,6 +125,18 @@ def _solve(setting: Setting, progress: Progress) -> Policies:
     policies = solution.tabulate(part(progress, 1, 2))
     advice = {name: Advice(p, p.reached_first(), _gist(p)) for name, p in policies.items()}
     return Policies(solution, advice)
+
+
+def _sheet(policies: Policies) -> Sheet:
+    """Each decision's table, with an empty row after it."""
+    for policy, order, _ in policies.advice.values():
+        options, given = policy.decision.states, [node.label for node in policy.given]
+        values = [f"Value of {option}" for option in options]
+        yield [f"Best for {policy.decision.label}", *given, "Probability", *values]
+        for found in (policy[int(index)] for index in order):
+            words = found.verdict, *found.situation.values()
+            yield [*words, found.probability, *map(found.values.get, options)]
+        yield []
 
 
 def _gist(policy: Policy) -> str:

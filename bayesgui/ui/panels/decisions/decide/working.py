@@ -20,9 +20,7 @@ class WorkingPage(Study[Page]):
         super().__init__(session, subject, "Writing out the working")
         self.decisions = self.decision_picker()
         self.working = WorkingView()
-        copy = self.working.copy_button()
-        self.arrange([self.decisions, copy], column(self.working))
-        self.result.outputs = [copy]
+        self.arrange([self.decisions], column(self.working), self.working.copy_button())
         self.working.pointed.connect(self._point)
         self.working.chosen.connect(self._go_to)
 

@@ -18,6 +18,7 @@ from bayesgui.ui.panels.decisions.sensitivity.charts import utility_chart
 from bayesgui.ui.panels.decisions.sensitivity.close_up import CloseUp, Opened
 from bayesgui.ui.panels.decisions.study import Question, Study
 from bayesgui.ui.panels.decisions.subject import Subject
+from bayesgui.ui.panels.result_view import Sheet
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import boxed, column, label
 from bayesgui.ui.widgets.picker import Picker
@@ -50,6 +51,7 @@ class ThresholdsPage(Study[Thresholds]):
         self.arrange(
             [label("What would change", "title"), self.decisions, label("among"), self.among],
             column(self.close_up.beside(boxed(listing))),
+            _sheet,
         )
         self.among.picked.connect(self.refresh)
         self.table.selectionModel().currentRowChanged.connect(self._open)
@@ -120,6 +122,12 @@ def _cells(network: Network, flip: Flip) -> list[Cell]:
             tip=_in_words(network, flip),
         ),
     ]
+
+
+def _sheet(found: Thresholds) -> Sheet:
+    yield ["Number", "Now", "Threshold", "In words"]
+    for flip in found.flips:
+        yield [flip.label, flip.value, flip.threshold, _in_words(found.setting.network, flip)]
 
 
 def _in_words(network: Network, flip: Flip) -> str:

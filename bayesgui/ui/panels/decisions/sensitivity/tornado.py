@@ -16,6 +16,7 @@ from bayesgui.ui.panels.decisions.sensitivity.charts import belief_chart, utilit
 from bayesgui.ui.panels.decisions.sensitivity.close_up import CloseUp, Opened
 from bayesgui.ui.panels.decisions.study import Question, Study
 from bayesgui.ui.panels.decisions.subject import Subject
+from bayesgui.ui.panels.result_view import Sheet
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.bars import Bar, Bars
 from bayesgui.ui.widgets.controls import ElidedLabel, boxed, choice, column, label, tooltip
@@ -65,6 +66,7 @@ class TornadoPage(Study[Ranking]):
         self.arrange(
             [self._lead, self.targets, self.states, wrong, self.spread],
             column(self.close_up.beside(boxed(listing))),
+            _sheet,
         )
         self.states.picked.connect(lambda state: subject.aim(self.targets.value or "", state))
         self.spread.activated.connect(self.refresh)
@@ -134,6 +136,13 @@ def _rank(
         return Bar(entry_symbol(network, swing.entry), f"{low} to {high}", ends, tip)
 
     return Ranking(setting, target, whole, swings, list(map(bar, swings)))
+
+
+def _sheet(ranking: Ranking) -> Sheet:
+    result = ranking.whole.title
+    yield ["Number", "Now", "Lower", "Higher", f"{result}, if lower", f"{result}, if higher"]
+    for swing in ranking.swings:
+        yield [swing.label, swing.value, swing.low, swing.high, swing.at_low, swing.at_high]
 
 
 def _chart(ranking: Ranking, entry: Entry, progress: Progress) -> Chart:
