@@ -5,19 +5,17 @@ from functools import partial
 from bayesgui.analysis.timelines.chain_summary import ChainSummary, summarise
 from bayesgui.analysis.timelines.kinds import main_node
 from bayesgui.model.progress import Progress
+from bayesgui.ui.panels.result_view import ResultView
 from bayesgui.ui.panels.timeline import chain_rows
 from bayesgui.ui.panels.timeline.counter import Counter
 from bayesgui.ui.panels.timeline.desk import Desk, DeskPage
 from bayesgui.ui.panels.timeline.diagram import MOST_STATES, StateDiagram
-from bayesgui.ui.state.derived import Derived
-from bayesgui.ui.state.jobs import Stopped
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import STRETCH, ElidedLabel, boxed, column, label, row
 from bayesgui.ui.widgets.picker import Picker
 from bayesgui.ui.widgets.pills import Pills
 from bayesgui.ui.widgets.placeholder import Placeholder
 from bayesgui.ui.widgets.rows import Rows, RowsView
-from bayesgui.ui.widgets.veil import Veil
 
 TABS = DISTRIBUTION, CLASSES, ABSORPTION, TRANSITIONS = (
     "After n steps",
@@ -25,7 +23,6 @@ TABS = DISTRIBUTION, CLASSES, ABSORPTION, TRANSITIONS = (
     "Absorption",
     "Transitions",
 )
-BRIEFLY = 0.02
 
 
 class ChainPage(DeskPage):
@@ -33,8 +30,6 @@ class ChainPage(DeskPage):
 
     def __init__(self, session: Session, desk: Desk) -> None:
         super().__init__(session, desk)
-        self._summary: Derived[ChainSummary] = Derived(session, "Analysing the chain", self._ask)
-        self._rows: Derived[Rows] = Derived(session, "Analysing the chain", self._show)
         self._node = Picker("Chain", 10)
         self.sentence = ElidedLabel(look="muted")
         self.diagram, self.table = StateDiagram(), RowsView("Chain results")
@@ -49,22 +44,26 @@ class ChainPage(DeskPage):
             DISTRIBUTION: boxed(row(*after, STRETCH)),
             ABSORPTION: boxed(row(*reach, STRETCH)),
         }
+        self._rows = ResultView(session, "Analysing the chain", self.table, self._show_rows)
         results = row(
-            self._drawing, column(row(self.tabs, STRETCH), *self._tools.values(), self.table)
+            self._drawing, column(row(self.tabs, STRETCH), *self._tools.values(), self._rows)
         )
         results.setStretch(0, 4)
         results.setStretch(1, 5)
-        self._body = Placeholder(boxed(results))
-        self._veils = Veil(self.diagram), Veil(self.table)
+        self._summary = ResultView(session, "Analysing the chain", boxed(results), self._present)
+        self._summary.cleared.connect(self._clear)
         top = row(self._node, self.sentence, spacing=12)
         top.setStretch(1, 1)
-        layout = column(top, self._body, spacing=2)
-        layout.setStretch(1, 1)
-        self.lay_out(layout)
+        self.lay_out(top, self._summary)
         self._node.picked.connect(desk.turn_to)
         self.table.selectionModel().currentRowChanged.connect(self._point_out)
-        self.watch(self.tabs.picked, self._steps.chosen)
-        self.watch(self._start.picked, self._target.picked)
+        for asked in (
+            self.tabs.picked,
+            self._steps.chosen,
+            self._start.picked,
+            self._target.picked,
+        ):
+            asked.connect(self._ask)
 
     def refresh(self) -> None:
         if not self.applies():
@@ -72,71 +71,53 @@ class ChainPage(DeskPage):
         network, node = self.session.model.network, self.desk.node
         name = node.name if node.starts else main_node(network).name
         self._node.offer({n.name: n.label for n in network if n.starts}, name)
-        for title, tools in self._tools.items():
-            tools.setVisible(title == self.tabs.value)
         self._summary.need((network, name), partial(summarise, network, name))
-        self._summary.job.wait(BRIEFLY)
+
+    def _present(self, summary: ChainSummary) -> None:
+        states = summary.chain.states
+        self.sentence.setText(summary.sentence)
+        self._start.offer({"": "the first step", **{state: state for state in states}})
+        self._target.offer({state: state for state in states})
+        if len(states) > MOST_STATES:
+            self._drawing.say(f"A diagram shows up to {MOST_STATES} states, not {len(states):,}.")
+        else:
+            self._drawing.show_content()
+            self.diagram.show_chain(states, summary.chain.matrix)
         self._ask()
 
-    def rest(self) -> None:
-        self._summary.rest()
-        self._rows.rest()
-
     def _ask(self) -> None:
+        for title, tools in self._tools.items():
+            tools.setVisible(title == self.tabs.value)
         if summary := self._summary.value:
-            states = {state: state for state in summary.chain.states}
-            self._start.offer({"": "the first step", **states})
-            self._target.offer(states)
-            question = (
-                self.tabs.value,
-                self._steps.value(),
-                self._start.value,
-                self._target.value or "",
-            )
+            question = self.tabs.value, self._steps.value(), self._start.value, self._target.value
             self._rows.need((summary, *question), partial(_answer, summary, *question))
-            self._rows.job.wait(BRIEFLY)
-        else:
-            self._rows.forget()
-        self._show()
 
-    def _show(self) -> None:
-        summary, rows = self._summary.value, self._rows.value
-        self.sentence.setText(summary.sentence if summary else "")
-        if error := self._summary.error or self._rows.error:
-            self._body.say(str(error), *[("Try again", self._retry)] * isinstance(error, Stopped))
-            return
-        self._body.show_content()
-        for veil, result in zip(self._veils, (summary, rows), strict=True):
-            veil.cover(result is None)
-        if summary and len(summary.chain.states) > MOST_STATES:
-            count = len(summary.chain.states)
-            self._drawing.say(
-                f"A diagram shows up to {MOST_STATES} states, and this has {count:,}."
-            )
-        elif summary:
-            self._drawing.show_content()
-            self.diagram.show_chain(summary.chain.states, summary.chain.matrix)
-        if rows:
-            self.table.show_rows(rows)
-            self._point_out()
+    def _show_rows(self, rows: Rows) -> None:
+        self.table.show_rows(rows)
+        self._point_out()
 
     def _point_out(self) -> None:
         summary, at = self._summary.value, self.table.currentIndex().row()
         same = summary and self.table.rows.size == len(summary.chain.states)
         self.diagram.choose(at if same and at >= 0 else None)
 
-    def _retry(self) -> None:
-        self._summary.forget()
-        self.refresh()
+    def _clear(self) -> None:
+        self.sentence.setText("")
+        self._rows.forget()
 
 
 def _answer(
-    summary: ChainSummary, tab: str, steps: int, start: str | None, target: str, progress: Progress
+    summary: ChainSummary,
+    tab: str,
+    steps: int,
+    start: str | None,
+    target: str | None,
+    progress: Progress,
 ) -> Rows:
     chain = summary.chain
     chain.progress = progress
     if tab == DISTRIBUTION:
         return chain_rows.distribution_rows(summary, steps, chain.after(steps, start or None))
-    if tab == ABSORPTION:
+    if tab == ABSORPTION and target:
         return chain_rows.absorption_rows(summary, target, chain.steps_to(target))
     return chain_rows.class_rows(summary) if tab == CLASSES else chain_rows.transition_rows(summary)

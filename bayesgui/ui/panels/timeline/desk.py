@@ -1,23 +1,22 @@
 """What the pages of the Timeline panel share."""
 
-from typing import ClassVar
-
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLayout
 
 from bayesgui.analysis.timelines.decoding import Simulation
 from bayesgui.analysis.timelines.importing import Imported
 from bayesgui.analysis.timelines.kinds import main_node
-from bayesgui.model import templates
+from bayesgui.model.network import Network
 from bayesgui.model.node import Node
 from bayesgui.model.snapshot import Model
+from bayesgui.model.templates import hidden_markov_model, markov_chain
 from bayesgui.ui.file_dialogs import DATA_KIND, SEQUENCE_KIND, FileKind, choose_to_open
 from bayesgui.ui.panels.requests import OnPage, OpenData
-from bayesgui.ui.panels.view import View
+from bayesgui.ui.panels.tool_page import ToolPage
 from bayesgui.ui.state.selection import renames
 from bayesgui.ui.state.session import Session
-from bayesgui.ui.widgets.controls import boxed, column
-from bayesgui.ui.widgets.placeholder import Placeholder
+from bayesgui.ui.widgets.controls import boxed
+from bayesgui.ui.widgets.messages import Message
 
 _ANY_SEQUENCE = FileKind("Sequences", [*DATA_KIND.extensions, *SEQUENCE_KIND.extensions])
 
@@ -76,44 +75,33 @@ class Desk(QObject):
         self.keep(None)
 
 
-class DeskPage(View):
-    PURPOSE: ClassVar[str]
-    """What the page is for, said where it does not apply."""
-
+class DeskPage(ToolPage):
     def __init__(self, session: Session, desk: Desk) -> None:
         super().__init__(session)
         self.desk = desk
         self.watch(session.document.changed, desk.changed)
 
-    def lay_out(self, content: QLayout) -> None:
-        content.setContentsMargins(12, 10, 12, 6)
-        self.page = Placeholder(boxed(content))
-        self.setLayout(column(self.page))
+    def arrange(self, content: QLayout) -> None:
+        content.setContentsMargins(12, 10, 12, 8)
+        self.fill(boxed(content))
 
     def choose_file(self) -> None:
         kinds = [_ANY_SEQUENCE, DATA_KIND, SEQUENCE_KIND]
         if path := choose_to_open(self.window(), "Import sequence", kinds):
             self.session.show_panel("Timeline", OpenData(path))
 
-    def applies(self) -> bool:
-        """If not, the page says so."""
-        network, start = self.session.model.network, self.session.model_wanted.emit
-        if network.is_temporal and not network.is_decision:
-            self.page.show_content()
-            return True
-        self.rest()
+    def objection(self, network: Network) -> Message | None:
         if network.is_temporal:
-            self.page.say(f"{self.PURPOSE} It takes chance nodes only, not decisions or utilities.")
-            return False
-        self.page.say(
-            f"{self.PURPOSE} Drop an arc on its own node, or select a node and press Ctrl+T, and "
-            "the network becomes a process. Or start afresh:",
-            ("New Markov chain", lambda: start(templates.markov_chain(), "Untitled")),
-            (
-                "New hidden Markov model",
-                lambda: start(templates.hidden_markov_model(), "Untitled"),
+            text = "It takes chance nodes only, not decisions or utilities."
+            return Message(text) if network.is_decision else None
+        start = self.session.model_wanted.emit
+        return Message(
+            "Drag an arc out of a node and back, or select a node and press Ctrl+T, and the "
+            "network becomes a process. Or start afresh:",
+            offers=(
+                ("New Markov chain", lambda: start(markov_chain(), "Untitled")),
+                ("New hidden Markov model", lambda: start(hidden_markov_model(), "Untitled")),
+                ("Learn from a file…", self.choose_file),
+                self.example("umbrella", "Umbrella world"),
             ),
-            ("Learn from a file…", self.choose_file),
-            self.example("umbrella", "Umbrella world"),
         )
-        return False

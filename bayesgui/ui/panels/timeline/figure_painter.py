@@ -14,8 +14,8 @@ from bayesgui.ui.canvas.geometry import font, metrics
 from bayesgui.ui.panels.timeline.band_painter import LEAST_CELL, paint_band
 from bayesgui.ui.panels.timeline.figure import GUTTER, Figure, Lanes, Style
 from bayesgui.ui.panels.timeline.inks import CENTRE, NORMAL, RIGHT, SMALL, state_fill, write
-from bayesgui.ui.panels.timeline.plot_painter import line_pen, paint_plot
-from bayesgui.ui.widgets.theme import SERIES, colour, mix
+from bayesgui.ui.panels.timeline.plot_painter import HEAT_POWER, heat_fill, line_pen, paint_plot
+from bayesgui.ui.widgets.theme import SERIES, colour
 
 _UNOBSERVED = np.empty(0, np.int32)
 _WRAPPED = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextWordWrap
@@ -52,6 +52,7 @@ def _paint_stretches(painter: QPainter, figure: Figure, lanes: Lanes) -> None:
     painter.fillRect(ahead.intersected(lanes.body), colour("window"))
     if (step := figure.failing_step) is not None:
         place = lanes.stretch(step, step + 1, lanes.body).adjusted(-1, 0, 1, 0)
+        place.setBottom(lanes.plot.top())
         painter.fillRect(place, colour("danger", 0.3))
 
 
@@ -151,8 +152,8 @@ def _short(state: str) -> str:
 def _keys(style: Style, decoded: Decoded) -> Iterator[Key]:
     states = decoded.node.states
     if style.is_heat:
-        for share in (0.01, 0.25, 1):
-            yield f"{share:.0%}", mix(colour("window"), colour("accent"), math.sqrt(share))
+        for share in (0.01, 0.1, 1):
+            yield f"{share:.0%}", heat_fill(share**HEAT_POWER)
     elif style != Style.LINES or len(states) > 2:
         for index, state in enumerate(states):
             line = line_pen(index, len(states), False)

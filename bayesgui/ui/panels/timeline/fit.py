@@ -42,7 +42,7 @@ _METHOD = (
 
 
 class FitPage(DeskPage):
-    PURPOSE = "Fitting learns the tables of a process from sequences."
+    PURPOSE = "This page learns the tables of a process from sequences."
 
     def __init__(self, session: Session, desk: Desk) -> None:
         super().__init__(session, desk)
@@ -62,7 +62,7 @@ class FitPage(DeskPage):
         options.setFixedWidth(310)
         results = column(self.outcome, self._curve)
         results.setStretch(1, 1)
-        self.lay_out(row(options, results, spacing=24))
+        self.arrange(row(options, results, spacing=24))
         self._job.busy_changed.connect(self._show_busy)
         session.document.opened.connect(self._reset)
         self._reset()

@@ -43,8 +43,8 @@ _NO_NODE = ""
 
 class ImportPage(DeskPage):
     PURPOSE = (
-        "Import a sequence from a table with a row for each step, or from FASTA. It can go into "
-        "this model, or start a Markov chain or a hidden Markov model of its own."
+        "This page imports a sequence from a table with a row for each step, or from FASTA. It can "
+        "go into this model, or start a Markov chain or a hidden Markov model of its own."
     )
 
     def __init__(self, session: Session, desk: Desk) -> None:
@@ -63,7 +63,7 @@ class ImportPage(DeskPage):
         left = column(top, self.problem, self.preview, row(self._tools, STRETCH))
         self._choosing = boxed(self._choices())
         self._choosing.setFixedWidth(390)
-        self.lay_out(row(left, self._choosing, spacing=20))
+        self.arrange(row(left, self._choosing, spacing=20))
         self._tools.changed.connect(self._read_with)
         self.preview.chosen.connect(lambda _, at: self._pick_column(self.preview.rows.headings[at]))
         self._column.picked.connect(self._pick_column)
@@ -144,9 +144,9 @@ class ImportPage(DeskPage):
     def _show(self) -> None:
         contents, network = self._contents.value, self.session.model.network
         if self._path is None:
-            self.page.say(self.PURPOSE, ("Choose a file…", self.choose_file))
+            self.whole.say(self.PURPOSE, ("Choose a file…", self.choose_file))
             return
-        self.page.show_content()
+        self.whole.show_content()
         self._choosing.setVisible(contents is not None)
         self._tools.setVisible(not contents or contents.data is not None)
         self._tools.show_options(self._options, contents.data if contents else None)

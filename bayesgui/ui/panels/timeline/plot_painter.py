@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from bayesgui.analysis.timelines.decoding import Decoded
 from bayesgui.analysis.timelines.overview import Bins, Overview
@@ -18,6 +18,8 @@ from bayesgui.ui.widgets.theme import SERIES, colour, mix
 _MOST_JOINED = 160
 """Over more bins, Qt is slow to stroke a jagged line in one piece."""
 _SHADES = 64
+HEAT_POWER = 0.35
+"""Among many states, even the likeliest may have only a few per cent, which must still show."""
 
 
 def paint_plot(painter: QPainter, lanes: Lanes, decoded: Decoded, style: Style) -> None:
@@ -37,6 +39,10 @@ def line_pen(state: int, count: int, filtered: bool) -> QPen:
     if filtered:
         pen.setDashPattern([3, 2.5])
     return pen
+
+
+def heat_fill(strength: float) -> QColor:
+    return mix(colour("window"), colour("accent"), strength)
 
 
 def _bins(beliefs: Overview, lanes: Lanes, pixels: int) -> Bins:
@@ -106,6 +112,6 @@ def _paint_heat(painter: QPainter, lanes: Lanes, bins: Bins) -> None:
     count = bins.mean.shape[1]
     rows = np.arange(0, count, math.ceil(count / lanes.plot.height()))
     values = np.maximum.reduceat(bins.mean, rows, axis=1).T
-    shades = [mix(colour("window"), colour("accent"), i / _SHADES) for i in range(_SHADES + 1)]
-    indices = np.rint(np.sqrt(values.clip(0, 1)) * _SHADES).astype(np.intp)
+    shades = [heat_fill(i / _SHADES) for i in range(_SHADES + 1)]
+    indices = np.rint(values.clip(0, 1) ** HEAT_POWER * _SHADES).astype(np.intp)
     paint_pixels(painter, _place(lanes, bins), indices, shades)

@@ -24,11 +24,9 @@ def readout(figure: Figure, step: int, track: Node | None = None) -> str:
     node = decoded.node
     filtered, smoothed = decoded.filtered.values[step], decoded.smoothed.values[step]
     texts = list(zip(percents(filtered), percents(smoothed), strict=True))
-    likeliest = (
-        [] if node.name in seen else np.argsort(-smoothed - filtered, kind="stable")[:MOST_STATES]
-    )
+    likeliest = np.argsort(-smoothed - filtered, kind="stable")[:MOST_STATES]
     whose = f"{node.label} = " * (len(node.label) <= _SHORT_LABEL)
-    for state in sorted(likeliest):
+    for state in () if node.name in seen else sorted(likeliest):
         values = texts[state][0] if ahead else "{} filtered, {} smoothed".format(*texts[state])
         lines.append(f"{whose}{node.states[state]}: {values}")
     if not isinstance(decoded.path, Error):

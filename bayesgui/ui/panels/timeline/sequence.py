@@ -14,6 +14,7 @@ from bayesgui.model.edits import observations
 from bayesgui.model.network import Network
 from bayesgui.model.observations import MAX_STEPS
 from bayesgui.model.phrasing import counted
+from bayesgui.ui.panels.result_view import BRIEFLY
 from bayesgui.ui.panels.timeline.commands import Command
 from bayesgui.ui.panels.timeline.counter import Counter, is_for_history
 from bayesgui.ui.panels.timeline.desk import Desk, DeskPage
@@ -30,9 +31,6 @@ from bayesgui.ui.widgets.picker import Picker
 
 if TYPE_CHECKING:
     from bayesgui.ui.panels.timeline.saving import Saving
-
-BRIEFLY = 0.02
-"""Seconds to wait for a plot before the old one is faded."""
 
 
 class _Typing(QLineEdit):
@@ -58,7 +56,7 @@ class _Typing(QLineEdit):
 
 
 class SequencePage(DeskPage):
-    PURPOSE = "A timeline follows a Markov chain or a hidden Markov model from step to step."
+    PURPOSE = "This page follows a Markov chain or a hidden Markov model from step to step."
 
     def __init__(self, session: Session, desk: Desk) -> None:
         super().__init__(session, desk)
@@ -88,7 +86,7 @@ class SequencePage(DeskPage):
         middle.setSizes([540, 400])
         layout = column(top, middle, bottom, spacing=6)
         layout.setStretch(1, 1)
-        self.lay_out(layout)
+        self.arrange(layout)
 
     def refresh(self) -> None:
         if not self.applies():
@@ -110,8 +108,10 @@ class SequencePage(DeskPage):
         timeline, simulation = self.session.live.reading.timeline, self.desk.simulation
         inputs = model.network, model.observations, node.name, simulation
         if timeline:
+            running = self._result.job.request
             self._result.need(inputs, partial(decode, timeline, node.name, simulation))
-            self._result.job.wait(BRIEFLY)
+            if self._result.job.request is not running:
+                self._result.job.wait(BRIEFLY)
         elif inputs != self._inputs:  # else only the cursor has moved
             self._result.forget()
         self._inputs = inputs
