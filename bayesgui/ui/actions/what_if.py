@@ -90,8 +90,7 @@ def _simulate(window: "Window") -> None:
     write = partial(
         write_cases, network, path, count, numbers[-1], sequences=sequences, interventions=forced
     )
-    # A job of its own, since the next export must not cancel this one.
-    session.new_job().start(
+    session.writing_job().start(
         f"Simulating {what}",
         lambda progress: write(progress=progress),
         lambda _: session.tell(f"Saved {what} to {path.name}."),

@@ -35,6 +35,7 @@ class Session(QObject):
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self.jobs: list[Job] = []
+        self.writers: list[Job] = []
         self.document = Document(self)
         self.edit = self.document.edit
         self.live = Live(self.document, self.new_job())
@@ -74,6 +75,12 @@ class Session(QObject):
         job.busy_changed.connect(self.busy_changed)
         self.jobs.append(job)
         return job
+
+    def writing_job(self) -> Job:
+        """For saving a file. One export must not cancel another, as it would in the same job."""
+        if all(job.busy for job in self.writers):
+            self.writers.append(self.new_job())
+        return next(job for job in self.writers if not job.busy)
 
     def tell(self, message: Message | str | None) -> None:
         self.told.emit(Message(message) if isinstance(message, str) else message)
