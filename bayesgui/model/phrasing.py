@@ -4,6 +4,8 @@ import math
 from collections.abc import Container, Iterable
 from decimal import Decimal
 
+SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+
 
 def percent(probability: float, possible: bool = False, uncertain: bool = False) -> str:
     """One decimal. Only the impossible reads 0%, and only the certain 100%.
@@ -38,16 +40,30 @@ def from_log(log_probability: float) -> str:
         return ">99.9%" if text == "100%" and log_probability < -1e-9 else text
     if log_probability == -math.inf:
         return "0"
-    exponent, fraction = divmod(log_probability / math.log(10), 1)
-    return f"{Decimal(f'{10**fraction:.2f}e{exponent:.0f}'):.3g}"
+    mantissa, exponent = scientific(log_probability, 3)
+    return f"{Decimal(f'{mantissa}e{exponent}'):.3g}"
 
 
 def big_number(count: int) -> str:
     """In full while that is readable, else as a power of ten."""
     if count < 10**12:
         return f"{count:,}"
-    power = str(int(math.log10(count))).translate(str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"))
-    return f"about {10 ** (math.log10(count) % 1):.1f} × 10{power}"
+    return f"about {power_of_ten(*scientific(math.log(count), 2))}"
+
+
+def scientific(logarithm: float, digits: int) -> tuple[str, int]:
+    """The significant digits and the exponent of a number, from its natural logarithm.
+
+    >>> scientific(-2000, 3), scientific(math.log(9.97e20), 2)
+    (('2.58', -869), ('1.0', 21))
+    """
+    exponent, fraction = divmod(logarithm / math.log(10), 1)
+    mantissa, _, carried = f"{10**fraction:.{digits - 1}e}".partition("e")
+    return mantissa, int(exponent) + int(carried)
+
+
+def power_of_ten(mantissa: str, exponent: int) -> str:
+    return f"{mantissa} × 10{str(exponent).translate(SUPERSCRIPTS)}"
 
 
 def counted(count: int, noun: str) -> str:

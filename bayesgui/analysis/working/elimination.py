@@ -28,6 +28,7 @@ from bayesgui.analysis.working.page import (
 from bayesgui.inference.elimination import Step, eliminate
 from bayesgui.inference.factors import Factor, Partial, Variable
 from bayesgui.inference.logarithms import logs_of
+from bayesgui.inference.ordering import watched
 from bayesgui.model.phrasing import counted
 from bayesgui.model.progress import Progress
 
@@ -46,7 +47,7 @@ def by_elimination(answer: Answer, progress: Progress) -> list[Block]:
         if len(states) == 1 and name not in product.keep
     }
     writer = _Writer(problem, known)
-    factors = writer.introduce(product.of_network, product.of_question)
+    factors = writer.introduce(product.of_network, product.of_question, progress)
     steps: list[Step] = []
     final = eliminate(factors, product.keep, progress, watch=steps.append)
     shown = [writer.step(step, at) for at, step in enumerate(steps[:MOST_STEPS], 1)]
@@ -98,12 +99,12 @@ class _Writer:
         self.names: dict[Factor, Line] = {}
 
     def introduce(
-        self, of_network: Sequence[Factor], of_question: Sequence[Factor]
+        self, of_network: Sequence[Factor], of_question: Sequence[Factor], progress: Progress
     ) -> list[Factor]:
         network, counter, tabled = self.problem.network, itertools.count(1), set[str]()
         fixed = {str(name): network[str(name)].states[s] for name, s in self.known.items()}
         forced = self.problem.evidence.keys() - self.problem.observations.keys()
-        for index, factor in enumerate((*of_network, *of_question)):
+        for index, factor in enumerate(watched((*of_network, *of_question), progress)):
             at = tuple(self.known.get(v, slice(None)) for v in factor.variables)
             free = tuple(v for v in factor.variables if v not in self.known)
             sliced = Factor(free, np.asarray(factor.values[at]))

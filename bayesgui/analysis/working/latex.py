@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 
 from bayesgui.analysis.working.page import (
-    SUPERSCRIPTS,
     Block,
     Equation,
     Fold,
@@ -19,6 +18,7 @@ from bayesgui.analysis.working.page import (
     pieces,
 )
 from bayesgui.analysis.working.text import plain
+from bayesgui.model.phrasing import SUPERSCRIPTS
 
 _MATHS = {
     "×": r"\times",

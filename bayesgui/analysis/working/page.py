@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 
-SUPERSCRIPTS = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
+from bayesgui.model.phrasing import power_of_ten, scientific
 
 
 @dataclass(frozen=True)
@@ -121,21 +121,21 @@ def number(value: float, digits: int = 6) -> str:
     mantissa, _, exponent = text.replace("-", "−", int(value < 0)).partition("e")
     if exponent and 0 < int(exponent) < 12:
         return f"{value:,.0f}".replace("-", "−")
-    return _scientific(mantissa, int(exponent)) if exponent else mantissa
+    return power_of_ten(mantissa, int(exponent)) if exponent else mantissa
 
 
 def log_number(logarithm: float) -> str:
     """The same from a natural logarithm, for a number that may not fit a float.
 
-    >>> log_number(-2000)
-    '2.57654 × 10⁻⁸⁶⁹'
+    >>> log_number(-2000), log_number(-400 * math.log(10) - 1e-9)
+    ('2.57654 × 10⁻⁸⁶⁹', '1 × 10⁻⁴⁰⁰')
     """
     if math.isnan(logarithm):
         return "undefined"
     if abs(logarithm) < 700 or math.isinf(logarithm):
         return number(math.exp(logarithm))
-    exponent, fraction = divmod(logarithm / math.log(10), 1)
-    return _scientific(f"{10**fraction:.6g}", int(exponent))
+    mantissa, exponent = scientific(logarithm, 6)
+    return power_of_ten(number(float(mantissa)), exponent)
 
 
 def fraction(probability: float) -> str:
@@ -147,7 +147,3 @@ def fraction(probability: float) -> str:
     near = Fraction(probability).limit_denominator(1000)
     is_exact = math.isclose(near, probability, rel_tol=1e-12)
     return str(near) if is_exact and 10**6 % near.denominator else ""
-
-
-def _scientific(mantissa: str, exponent: int) -> str:
-    return f"{mantissa} × 10{str(exponent).translate(SUPERSCRIPTS)}"
