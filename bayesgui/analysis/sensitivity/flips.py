@@ -12,13 +12,13 @@ from bayesgui.analysis.sensitivity.entries import Entry, Sheet, unfold
 from bayesgui.analysis.sensitivity.envelope import crossings
 from bayesgui.analysis.sensitivity.moves import Crossing
 from bayesgui.analysis.sensitivity.situations import crossings_by_situation
-from bayesgui.analysis.sensitivity.sweeps import utility_sweeps
+from bayesgui.analysis.sensitivity.sweeps import UtilitySweeper
 from bayesgui.analysis.working.page import number
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.findings import EvidenceLike
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import big_number
-from bayesgui.model.progress import Progress, silent
+from bayesgui.model.progress import Progress, part, silent
 
 MOST_WORK = 2 * 10**9
 """Numbers to vary, times the cells of one solution."""
@@ -87,9 +87,11 @@ def _from_derivatives(
 ) -> Iterator[Crossing]:
     """With one choice to make and nothing to see first, each option is one line for each number."""
     node = solution.setting.network[decision]
+    offered = np.flatnonzero(solution.setting.open[decision]).tolist()
+    sweeper = UtilitySweeper(solution, sheets, part(progress, 0, len(offered) + 1))
     by_option = {
-        node.index(option): utility_sweeps(committed, sheets, report)
-        for option, committed, report in solution.by_option(decision, progress)
+        option: sweeper.sweeps(part(progress, i, len(offered) + 1), (decision, node.states[option]))
+        for i, option in enumerate(offered, 1)
     }
     best = by_option.pop(int(solution.result.choices[decision][0]))
     places, options = best.free, list(by_option)

@@ -2,7 +2,7 @@
 
 Any probability of the network is linear in one entry, if the rest of its row follows in proportion.
 So a belief or an expected utility is a ratio of two lines, and the derivatives of one propagation
-give the ends of such a line for every entry.
+give the ends of one such line for every entry. With nothing observed, the lower line is 1.
 """
 
 from collections import defaultdict
@@ -18,12 +18,15 @@ from bayesgui.analysis.decisions.gauge import gauge
 from bayesgui.analysis.decisions.plan import TIE
 from bayesgui.analysis.decisions.solution import Solution
 from bayesgui.analysis.sensitivity.entries import Sheet
+from bayesgui.inference.engine import Engine
 from bayesgui.inference.factors import Factor, relevant_nodes
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.errors import Unsupported
-from bayesgui.model.findings import Evidence, Is, Likelihood
+from bayesgui.model.findings import Do, Evidence, Is, Likelihood
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, part
+
+_Derivatives = dict[str, Factor]
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,58 +111,92 @@ def belief_sweeps(
     holders = [sheet.holder for sheet in sheets]
     engine = engine_for(network, used)
     result = float(engine.beliefs(evidence, part(progress, 0, 3))[name][index])
-    whole = engine.derivatives(evidence, holders, part(progress, 1, 3))
+    whole = _of_evidence(engine, evidence, holders, part(progress, 1, 3))
     holds = Likelihood(weights * (np.arange(len(weights)) == index))
     some = engine.derivatives({**evidence, name: holds}, holders, part(progress, 2, 3))
-    below, above = _ends(sheets, [whole, some])
+    below, above = _ends(sheets, whole, [some], lambda _: progress(1))
     return Sweeps(result, TIE * result, sheets, above, below)
 
 
-def utility_sweeps(solution: Solution, sheets: Sequence[Sheet], progress: Progress) -> Sweeps:
-    """With the best policy kept as it is."""
-    setting, evidence = solution.setting, solution.setting.evidence
-    network, meter, scale = gauge(solution)
-    used = set(relevant_nodes(network, [meter], evidence))
-    chances = [sheet for sheet in sheets if sheet.holder in used and not sheet.is_utility]
-    utilities = [sheet for sheet in sheets if sheet.is_utility]
-    holders = [sheet.holder for sheet in chances]
-    engine, names = engine_for(network, used), [node.name for node in setting.utilities]
-    families = engine.families(evidence, names, part(progress, 0, 4))
-    derivatives = [
-        engine.derivatives({**evidence, **more}, holders, part(progress, index, 4))
-        for index, more in enumerate([{}, {meter: Is("gain")}, {meter: Is("loss")}], 1)
-    ]
-    below, gains, losses = _ends(chances, derivatives)
-    result = solution.expected_utility
-    shares = (families[s.holder].reshape(s.table.size, -1).sum(axis=1) for s in utilities)
-    rises = np.concatenate(
-        [[], *(s.span * s.node.weight * share for s, share in zip(utilities, shares, strict=True))]
-    )
-    return Sweeps(
-        result,
-        float(solution.result.rounding[0]),
-        chances + utilities,
-        np.hstack([scale * (gains - losses), result + np.outer([0, 1], rises)]),
-        np.hstack([below, np.ones((2, len(rises)))]),
-    )
+class UtilitySweeper:
+    """Sweeps of the expected utility, with the best policy kept as it is, from one tree."""
+
+    def __init__(self, solution: Solution, sheets: Sequence[Sheet], progress: Progress) -> None:
+        self._solution, evidence = solution, solution.setting.evidence
+        network, self._meter, self._scale = gauge(solution)
+        progress(0)
+        used = set(relevant_nodes(network, [self._meter, *solution.setting.open], evidence))
+        self._chances = [s for s in sheets if s.holder in used and not s.is_utility]
+        self._utilities = [sheet for sheet in sheets if sheet.is_utility]
+        self._holders = [sheet.holder for sheet in self._chances]
+        self._engine = engine_for(network, used)
+        self._whole = _of_evidence(self._engine, evidence, self._holders, progress)
+
+    def sweeps(self, progress: Progress, commitment: tuple[str, str] | None = None) -> Sweeps:
+        """A `commitment` is an option to take instead, of the only decision that is open."""
+        engine, setting, run = self._engine, self._solution.setting, self._solution.result
+        evidence = dict(setting.evidence)
+        if commitment:
+            name, chosen = commitment[0], Do(commitment[1])
+            evidence[name], offered = chosen, {name: chosen.weights(setting.network[name])}
+            run = self._solution.plan.run(part(progress, 0, 4), offered=offered)
+        names = [sheet.holder for sheet in self._utilities]
+        families = engine.families(evidence, names, part(progress, 1, 4))
+        sides = [
+            engine.derivatives(
+                {**evidence, self._meter: Is(side)}, self._holders, part(progress, i, 4)
+            )
+            for i, side in enumerate(["gain", "loss"], 2)
+        ]
+        below, gains, losses = _ends(self._chances, self._whole, sides, lambda _: progress(1))
+        result = float(run.expected[0])
+        slopes = (
+            s.span * s.node.weight * families[s.holder].reshape(s.table.size, -1).sum(axis=1)
+            for s in self._utilities
+        )
+        rises = np.concatenate([[], *slopes])
+        return Sweeps(
+            result,
+            float(run.rounding[0]),
+            self._chances + self._utilities,
+            np.hstack([self._scale * (gains - losses), result + np.outer([0, 1], rises)]),
+            np.hstack([below, np.ones((2, len(rises)))]),
+        )
 
 
-def _ends(sheets: Sequence[Sheet], derivatives: Sequence[dict[str, Factor]]) -> Floats:
-    """For each set of derivatives, its probability with each cell at 0 and at 1.
+def _of_evidence(
+    engine: Engine, evidence: Evidence, holders: list[str], progress: Progress
+) -> _Derivatives | None:
+    """None if nothing is observed: P(evidence) is then 1, whatever the numbers."""
+    if all(isinstance(finding, Do) for finding in evidence.values()):
+        return None
+    return engine.derivatives(evidence, holders, progress)
 
-    The first set is of the evidence alone, and the larger of its two ends is the unit for all.
+
+def _ends(
+    sheets: Sequence[Sheet],
+    whole: _Derivatives | None,
+    parts: Sequence[_Derivatives],
+    progress: Progress,
+) -> Floats:
+    """The probability of the evidence, then of each part of it, with each cell at 0 and at 1.
+
+    The larger of the two ends of the evidence is the unit for all.
     """
+    derivatives = [*parts] if whole is None else [whole, *parts]
     starts = np.cumsum([0, *(sheet.table.size for sheet in sheets)])
     ends = np.empty((len(derivatives), 2, starts[-1]))
     alike = defaultdict(list)
     for index, sheet in enumerate(sheets):
         alike[sheet.rows.shape].append(index)
     for indices in alike.values():
+        progress(0)
         rows = np.array([sheets[index].rows for index in indices])
         factors = [[some[sheets[index].holder] for index in indices] for some in derivatives]
         scales = np.array([[factor.log_scale for factor in some] for some in factors])
         slopes = np.array([[factor.values.ravel() for factor in some] for some in factors])
-        slopes = (slopes * np.exp(scales - scales[0])[..., None]).reshape(-1, *rows.shape)
+        scales -= 0 if whole is None else scales[0].copy()
+        slopes = (slopes * np.exp(scales)[..., None]).reshape(-1, *rows.shape)
         masses, rest = slopes * rows, _others(rows)
         other_rows = _others(masses.sum(axis=-1))[..., None]
         shared = _others(slopes) / max(rows.shape[-1] - 1, 1)
@@ -167,6 +204,8 @@ def _ends(sheets: Sequence[Sheet], derivatives: Sequence[dict[str, Factor]]) -> 
         places = (starts[indices, None] + np.arange(rows[0].size)).ravel()
         for end, own_row in enumerate([shared, slopes]):
             ends[:, end, places] = (other_rows + own_row).reshape(len(derivatives), -1)
+    if whole is None:
+        return np.concatenate([np.ones((1, *ends.shape[1:])), ends])
     return np.asarray(ends / np.maximum(ends[0].max(axis=0), np.finfo(float).tiny))
 
 

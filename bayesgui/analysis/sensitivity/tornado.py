@@ -8,7 +8,7 @@ import numpy as np
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.analysis.decisions.solution import as_plain, decide
 from bayesgui.analysis.sensitivity.entries import Entry, unfold
-from bayesgui.analysis.sensitivity.sweeps import Sweeps, belief_sweeps, utility_sweeps
+from bayesgui.analysis.sensitivity.sweeps import Sweeps, UtilitySweeper, belief_sweeps
 from bayesgui.model.errors import Error
 from bayesgui.model.findings import EvidenceLike
 from bayesgui.model.network import Network
@@ -84,7 +84,8 @@ def tornado(
     unfolded, sheets = unfold(Setting(network, evidence), target[:1] if target else ())
     solving, sweeping = part(progress, 0, 2), part(progress, 1, 2)
     if target is None:
-        sweeps = utility_sweeps(decide(unfolded, evidence, solving), sheets, sweeping)
+        solution = decide(unfolded, evidence, part(solving, 0, 2))
+        sweeps = UtilitySweeper(solution, sheets, part(solving, 1, 2)).sweeps(sweeping)
     else:
         network[target[0]].index(target[1])
         plain, findings = as_plain(unfolded, evidence, solving)

@@ -4,7 +4,7 @@ import pytest
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.analysis.decisions.solution import decide
 from bayesgui.analysis.sensitivity.curves import curve
-from bayesgui.analysis.sensitivity.entries import Entry, unfold
+from bayesgui.analysis.sensitivity.entries import Entry, entry_symbol, unfold
 from bayesgui.analysis.sensitivity.tornado import tornado
 from bayesgui.model.building import chance, decision, utility
 from bayesgui.model.errors import Error, ImpossibleEvidence, UnknownName, Unsupported
@@ -13,6 +13,7 @@ from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.tables import Table
 from tests.diagrams import Search, possible_cases, umbrella, wildcatter, with_number
 from tests.networks import YES_NO, binary, burglary
+from tests.posteriors import asia
 
 STEP = 1e-7
 
@@ -176,3 +177,11 @@ def test_time_arcs_point_to_unrolling():
     rain = chance("Rain", YES_NO, noisy, [("Rain", 1)], starts=[[0.5, 0.5]])
     with pytest.raises(Unsupported, match="Unroll"):
         tornado(Network([rain]), ("Rain", "yes"))
+
+
+def test_a_symbol_names_the_parents_whose_states_read_alike():
+    assert (
+        entry_symbol(asia(), Entry("either", (0, 1), 0)) == "P(either = yes | lung = yes, tub = no)"
+    )
+    symbol = entry_symbol(asia(), Entry("dysp", (1, 1), 0))
+    assert symbol == "P(dysp = yes | bronc = no, either = no)"
