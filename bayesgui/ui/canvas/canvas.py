@@ -140,7 +140,7 @@ class Canvas(Viewport):
             session.live.evidence,
             session.selection.items,
             session.highlights.combined,
-            refused or session.live.reading.clash,
+            refused or session.live.clash,
             None if self.gesture and self.gesture.dragging else self.pointed_state,
             self.zoom,
         )

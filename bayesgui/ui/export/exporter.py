@@ -36,7 +36,6 @@ class Exporter(QObject):
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session = window, session
-        self._jobs: list[Job] = []
         self._copying = session.new_job()
         window.installEventFilter(self)
 
@@ -44,7 +43,7 @@ class Exporter(QObject):
         """Closing the window would end an export without a word."""
         if event.type() != QEvent.Type.Close:
             return False
-        running = [job.request.label for job in self._jobs if job.request]
+        running = [job.request.label for job in self._session.writers if job.request]
         if running and not ask(
             self._window, f"{running[0]} has not finished.", "Cancel to wait.", "Close without it"
         ):
@@ -56,7 +55,9 @@ class Exporter(QObject):
         model = self._session.model
         if path := self._choose(f"Export as {kind.name}", FileKind(kind.name, kind.extensions)):
             check = partial(export_notices, model, path)
-            self._start(self._idle_job(), path, check, partial(self._agree, model, kind, path))
+            self._start(
+                self._session.writing_job(), path, check, partial(self._agree, model, kind, path)
+            )
 
     def export_picture(self, kind: FileKind, bars: bool) -> None:
         if path := self._choose("Export picture", kind):
@@ -92,7 +93,7 @@ class Exporter(QObject):
             notice = f"It was shrunk to {scale:.0%} to fit the page. A PDF keeps every detail."
             self._tell(f"Printed the picture{_style(bars)}.", [notice] * (scale < LEGIBLE))
 
-        job = self._idle_job()
+        job = self._session.writing_job()
         job.start("Printing", self._picturing(job, bars, paint), printed)
 
     @property
@@ -114,13 +115,15 @@ class Exporter(QObject):
             if answer != answers[-1]:
                 return
         write = partial(write_model, model, path, overwrite=bool(notices))
-        self._start(self._idle_job(), path, write, lambda _: self._tell(f"Exported {path.name}."))
+        self._start(
+            self._session.writing_job(), path, write, lambda _: self._tell(f"Exported {path.name}.")
+        )
 
     def _write(self, path: Path, bars: bool) -> None:
         def write(subject: Subject, progress: Progress, post: Post) -> list[str]:
             return write_result(subject, path, progress, post)
 
-        job, text = self._idle_job(), f"Exported {path.name}{_style(bars)}."
+        job, text = self._session.writing_job(), f"Exported {path.name}{_style(bars)}."
         done = partial(self._tell, text, path=path)
         self._start(job, path, self._picturing(job, bars, write), done)
 
@@ -138,12 +141,6 @@ class Exporter(QObject):
             return use(Subject(model, title, shown if bars else None), progress, job.post)
 
         return work
-
-    def _idle_job(self) -> Job:
-        """One export must not cancel another, as a second request to the same job would."""
-        if all(job.busy for job in self._jobs):
-            self._jobs.append(self._session.new_job())
-        return next(job for job in self._jobs if not job.busy)
 
     def _start(
         self, job: Job, path: Path, work: Callable[[Progress], T], done: Callable[[T], object]

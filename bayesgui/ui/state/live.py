@@ -38,6 +38,12 @@ class Live(QObject):
     def evidence(self) -> Evidence:
         return self._document.model.evidence_at(self.step)
 
+    @property
+    def clash(self) -> tuple[str, ...]:
+        """The findings in view that make the evidence impossible."""
+        in_view = getattr(self.reading.problem, "step", self.step) == self.step
+        return self.reading.clash if in_view else ()
+
     def set_method(self, method: str) -> None:
         self.method = method
         self.recompute()

@@ -29,7 +29,7 @@ class EvidenceSection(View):
 
     def refresh(self) -> None:
         live, network = self.session.live, self.session.model.network
-        evidence, clash = live.evidence, live.reading.clash
+        evidence, clash = live.evidence, live.clash
         self._names, texts, fills, absent = [], [], [], []
         for name, finding in evidence.items():
             if is_absent_word(network[name], finding) and name not in clash:
