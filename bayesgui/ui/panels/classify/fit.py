@@ -82,6 +82,7 @@ class FitPage(FilePage[list[Coverage]]):
             return [network[node].label, Cell(f"{column or 'no column'} ▾", ink="accent"), state]
 
         self._table.show_rows(Rows(["Node", "Column", "Data"], len(result), cells))
+        self._table.setColumnWidth(1, max(170, self._table.columnWidth(1)))
         self._show_tools()
 
     def _show_tools(self) -> None:
@@ -103,8 +104,8 @@ class FitPage(FilePage[list[Coverage]]):
             rounds = len(fit.curve)
             how = f"EM in {rounds:,} rounds" if rounds > 1 else "counting"
             text = (
-                f"Fitted by {how}, with log-likelihood {number(fit.log_likelihood)}. "
-                "The Table panel shows the cases behind each row."
+                f"Fitted by {how}: log-likelihood {number(fit.log_likelihood)}. "
+                "Table shows each row’s cases."
             )
         self._summary.setText("Fitting…" if self._fitting.busy else text)
         self.notices.show_notices([*(fit.notices if fit else ()), *data.notices])

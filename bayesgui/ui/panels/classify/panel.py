@@ -17,6 +17,7 @@ from bayesgui.ui.panels.classify.requests import (
     CASE,
     DATA,
     PREDICTIONS,
+    VALIDATE,
     ChooseData,
     ClassifyBy,
 )
@@ -68,12 +69,19 @@ class ClassifyPanel(Pages):
         self.bench.open(origin)
 
     def _route(self, data: Data) -> None:
-        """Rows that have the classifier's features but no class are there to be classified."""
+        """The classifier's features with no class are for classifying; a stranger, for learning."""
         model = self.session.model
-        if self._page == DATA and model.target:
-            matches = match_columns(model.network, data)
-            if not matches[model.target] and 2 * sum(map(bool, matches.values())) >= len(matches):
-                self.show_page(PREDICTIONS)
+        matches = match_columns(model.network, data)
+        found = sum(map(bool, matches.values()))
+        if self._page in (PREDICTIONS, VALIDATE) and not found:
+            self.show_page(DATA)
+        elif (
+            self._page == DATA
+            and model.target
+            and not matches[model.target]
+            and 2 * found >= len(matches)
+        ):
+            self.show_page(PREDICTIONS)
 
     def _begin(self) -> None:
         """A classifier opens ready for a case, unless it is being learned from the data in view."""

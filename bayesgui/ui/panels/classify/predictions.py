@@ -29,7 +29,6 @@ class PredictionsPage(FilePage[Classified]):
 
     def __init__(self, bench: Bench, session: Session) -> None:
         super().__init__(bench, session)
-        self._exporting = session.new_job()
         self._class, self._summary = self.class_picker(), ElidedLabel(look="muted")
         self._table = RowsView("Predictions")
         self._table.chosen.connect(self._enter)
@@ -63,9 +62,6 @@ class PredictionsPage(FilePage[Classified]):
     def _choose_file(self) -> None:
         if self.result.value is None:
             return
-        if self._exporting.busy:
-            self.session.warn("Wait for the export that is running, or cancel it.")
-            return
         data, predictions, _ = self.result.value
         stem = f"{Path(data.source).stem} predictions"
         path = choose_to_save(self.window(), "Export predictions", stem, [CSV_KIND])
@@ -75,7 +71,7 @@ class PredictionsPage(FilePage[Classified]):
         if path.resolve() in opened:
             self.session.warn(f"{path.name} is the data itself. Give the export another name.")
             return
-        self._exporting.start(
+        self.session.writing_job().start(
             f"Writing {path.name}",
             lambda progress: write_columns(path, predictions.columns(data), progress),
             lambda _: self.session.tell(f"Exported {counted(len(data), 'row')} to {path.name}."),

@@ -48,17 +48,17 @@ class ScoreBoard(QWidget):
         self._rows.chosen.connect(self._enter)
 
         roc = column(row(label("ROC", "title"), self._auc, STRETCH), self._roc, spacing=2)
-        title = row(label("Calibration", "title"), STRETCH, label("of", "muted"), self._state)
+        title = row(label("Calibration", "title"), STRETCH, label("Class", "muted"), self._state)
         curves = row(roc, column(title, self._calibration, spacing=2))
         self._auc.setFixedHeight(self._state.sizeHint().height())
         back = row(self._caption, explain, button("Back to the curves", self._unlist))
         figures = row(self._accuracy, self._beside)
         self._accuracy.setFixedHeight(self._state.sizeHint().height())
-        hint = label("Click a count to list its rows.", "muted")
+        self._hint, self._held_out = label(look="muted", wrap=True), False
         self._side = QStackedWidget()
         self._side.addWidget(boxed(curves))
         self._side.addWidget(boxed(column(back, self._rows, spacing=2)))
-        body = row(column(figures, self._matrix, hint, spacing=2), self._side, spacing=14)
+        body = row(column(figures, self._matrix, self._hint, spacing=2), self._side, spacing=14)
         for layout, stretches in (
             (curves, (1, 1)),
             (back, (1,)),
@@ -69,10 +69,10 @@ class ScoreBoard(QWidget):
                 layout.setStretch(at, stretch)
         self.setLayout(body)
 
-    def show_scores(self, scores: Validation) -> None:
+    def show_scores(self, scores: Validation, held_out: bool) -> None:
         if scores is self._scores:
             return
-        self._scores, states = scores, scores.predictions.states
+        self._scores, self._held_out, states = scores, held_out, scores.predictions.states
         loss = "∞" if math.isinf(scores.log_loss) else f"{scores.log_loss:.3f}"
         self._accuracy.setText(f"Accuracy {percent(scores.accuracy)}")
         self._beside.setText(f"Baseline {percent(scores.baseline)}    Log loss {loss}")
@@ -123,10 +123,13 @@ class ScoreBoard(QWidget):
         self._rows.clearSelection()
         self._rows.show_rows(predicted_rows(scores.data, scores.predictions, self._listed))
         self._side.setCurrentIndex(1)
+        caveat = " The numbers may differ there: these come from the row’s own fold."
+        self._hint.setText("Click a row to put it on the canvas." + caveat * self._held_out)
 
     def _unlist(self) -> None:
         self._listed = None
         self._side.setCurrentIndex(0)
+        self._hint.setText("Click a count to list its rows.")
 
     def _enter(self, at: int) -> None:
         if self._scores and self._listed is not None:

@@ -56,7 +56,7 @@ class ValidatePage(FilePage[Validation]):
         (self._cross_validate if self._method.value == _FOLDS else self._test)(source, data)
 
     def present(self, result: Validation) -> None:
-        self._board.show_scores(result)
+        self._board.show_scores(result, self._method.value == _FOLDS)
         self.notices.show_notices([*result.predictions.notices, *self.bench.notices])
 
     def _cross_validate(self, source: Source, data: Data) -> None:
