@@ -21,6 +21,7 @@ from bayesgui.cli.shared import (
     match_name,
     model_argument,
     open_model,
+    overwrite_option,
     print_json,
     print_notices,
     progress_bar,
@@ -42,6 +43,7 @@ from bayesgui.model.network import Network
 @model_argument
 @data_argument
 @model_output_option
+@overwrite_option
 @click.option(
     "--restarts", type=click.IntRange(1, 1000), default=4, help="Starts, if nodes are hidden."
 )
@@ -56,6 +58,7 @@ def command(
     source: str,
     path: Path,
     output: Path | None,
+    overwrite: bool,
     pairs: tuple[str, ...],
     as_json: bool,
     **given: Any,
@@ -86,7 +89,7 @@ def command(
             fit = fit_tables(network, data, matches, progress=progress, **settings)
     print_notices(fit.notices)
     if output:
-        save_model(replace(model, network=fit.network), output)
+        save_model(replace(model, network=fit.network), output, overwrite)
     if as_json:
         print_json({"log_likelihood": fit.log_likelihood})
     else:

@@ -16,6 +16,7 @@ from bayesgui.cli.data_options import (
 )
 from bayesgui.cli.shared import (
     json_option,
+    overwrite_option,
     print_json,
     print_notices,
     print_table,
@@ -47,6 +48,7 @@ from bayesgui.model.phrasing import counted, percent
 @click.option("--keywords", default=Settings.keywords, help="The most words from a text column.")
 @click.option("--folds", type=int, help="Cross-validate with this many folds.")
 @model_output_option
+@overwrite_option
 @smoothing_option
 @seed_option
 @reading_options
@@ -56,6 +58,7 @@ def command(
     target: str,
     folds: int | None,
     output: Path | None,
+    overwrite: bool,
     seed: int | None,
     as_json: bool,
     **given: Any,
@@ -81,7 +84,7 @@ def command(
             scores = cross_validate(data, target, settings, folds, seed or 0, progress)
         print_notices(scores.predictions.notices)
     if output:
-        save_model(model, output)
+        save_model(model, output, overwrite)
     features = [name for name in model.network.names if name != model.target]
     if as_json:
         summary = {"class": model.target, "rows": len(data), "features": features}

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import click
 
-from bayesgui.model.errors import Error, UnknownName
+from bayesgui.model.errors import Error, FileError, UnknownName
 from bayesgui.model.findings import Do, Finding, Is, IsNot
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress
@@ -18,6 +18,9 @@ from bayesgui.model.snapshot import Model
 model_argument = click.argument("source", metavar="MODEL")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON, for programs.")
 seed_option = click.option("--seed", type=click.IntRange(min=0), help="Repeat a random run.")
+overwrite_option = click.option(
+    "--overwrite", is_flag=True, help="Replace a model file even if it holds more than is kept."
+)
 evidence_option = click.option(
     "-e",
     "--evidence",
@@ -41,10 +44,15 @@ def open_model(source: str) -> Model:
     return model
 
 
-def save_model(model: Model, path: Path) -> None:
-    from bayesgui.formats.models import write_model
+def save_model(model: Model, path: Path, overwrite: bool) -> None:
+    from bayesgui.formats.models import WouldLose, write_model
 
-    print_notices(write_model(model, path))
+    try:
+        with progress_bar("Saving") as progress:
+            notices = write_model(model, path, progress, overwrite=overwrite)
+    except WouldLose as error:
+        raise FileError(path, f"{error.cause} To replace it, add --overwrite.") from error
+    print_notices(notices)
 
 
 def parse_evidence(

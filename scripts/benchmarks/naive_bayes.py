@@ -2,6 +2,7 @@
 
 import argparse
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -15,22 +16,39 @@ from bayesgui.formats.data.writing import Coded, write_columns
 from bayesgui.learning.scripting import classify, learn, read_data
 
 ROWS, FEATURES = 200_000, 22
+SHADES = ("red", "green", "blue", "yellow")
+LABELS = {
+    "letters": "abcdefghijk",
+    "words": [*SHADES, *(f"{tone} {shade}" for tone in ("dark", "light") for shade in SHADES)],
+}
 
 
 def run(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as folder:
         _check_keywords(Path(folder, "messages.csv"))
-        _time_categories(Path(folder, "cases.csv"))
+        times = {
+            f"{work}, {kind}": taken
+            for kind, labels in LABELS.items()
+            for work, taken in _time_categories(Path(folder, "cases.csv"), labels).items()
+        }
+    print("Probabilities equal those of CategoricalNB and BernoulliNB.\n")
+    print_table(
+        ["Work", "bayesgui", "With category columns", "Ratio", "With OrdinalEncoder", "Ratio"],
+        (
+            [name, duration(a), duration(b), ratio(b / a), duration(c), ratio(c / a)]
+            for name, (a, b, c) in times.items()
+        ),
+    )
 
 
-def _time_categories(path: Path) -> None:
+def _time_categories(path: Path, labels: Sequence[str]) -> dict[str, list[float]]:
     random = np.random.default_rng(0)
     classes = random.integers(0, 2, ROWS)
     columns = {"class": Coded(classes, ["edible", "poisonous"])}
     for index in range(FEATURES):
         size = 2 + index % 10
         codes = random.integers(0, size, ROWS) // (1 + classes * random.integers(0, 2, ROWS))
-        columns[f"feature {index}"] = Coded(codes, "abcdefghijkl")
+        columns[f"feature {index}"] = Coded(codes, labels)
     write_columns(path, columns)
 
     def coded():
@@ -56,15 +74,7 @@ def _time_categories(path: Path) -> None:
     }
     ours, *theirs = (work() for work in works["Classify"])
     np.testing.assert_allclose([ours, ours], theirs, atol=1e-12)
-    times = {name: interleaved(*pair) for name, pair in works.items()}
-    print("Probabilities equal those of CategoricalNB and BernoulliNB.\n")
-    print_table(
-        ["Work", "bayesgui", "With category columns", "Ratio", "With OrdinalEncoder", "Ratio"],
-        (
-            [name, duration(a), duration(b), ratio(b / a), duration(c), ratio(c / a)]
-            for name, (a, b, c) in times.items()
-        ),
-    )
+    return {name: interleaved(*each) for name, each in works.items()}
 
 
 def _check_keywords(path: Path) -> None:

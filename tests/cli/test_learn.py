@@ -47,6 +47,12 @@ def test_a_missing_marker_joins_the_usual_ones(run, tmp_path):
         assert load(tmp_path / "m.bayesnet").network["a"].states == states
 
 
+def test_another_programs_file_is_replaced_on_request(run, tmp_path):
+    (path := tmp_path / "theirs.bif").write_text("network n {}\nvariable a { type continuous; }\n")
+    assert run("fit", "tennis", DATA, "-o", path, "--overwrite")[0] == 0
+    assert "Play" in load(path).network
+
+
 def test_cut_points_of_ones_own(run, tmp_path):
     (tmp_path / "d.csv").write_text("a,c\n" + "1,p\n2,q\n3,p\n" * 3)
     model = tmp_path / "m.bayesnet"
@@ -64,7 +70,7 @@ def test_cut_points_of_ones_own(run, tmp_path):
         ("classify m.bayesnet d.csv -o m.bayesnet", "being read"),
         ("classify tennis d.csv -o m.bayesnet", "saved as .csv"),
         ("learn d.csv --class Play -o m.csv", "must end in"),
-        ("fit m.bayesnet d.csv -o theirs.bif", "left as it is"),
+        ("fit m.bayesnet d.csv -o theirs.bif", "add --overwrite"),
         ("classify tennis d.csv --match Wind", "NODE=COLUMN"),
         ("classify tennis d.csv --match Wind=Wnid", "Did you mean “Wind”"),
         ("learn d.csv --class Play --folds 15 -o m.bayesnet", "14 cases"),

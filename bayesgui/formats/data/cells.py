@@ -12,7 +12,7 @@ NOT_NUMBERS = frozenset(
 """Missing in a column of numbers, but labels anywhere else."""
 
 _NEEDS_GUARD = r"'*(?:\s*[=+\-@＝＋－＠]|[\t\r]|[?*]\Z)"
-_PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
+PLAIN_NUMBER = re.compile(r"[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 _UNGUARDED = re.compile(_NEEDS_GUARD)
 _GUARDED = re.compile("'" + _NEEDS_GUARD)
 _WHOLE = re.compile(r"(-?[0-9]+)[.,]0{1,2}")
@@ -25,7 +25,7 @@ def guarded(text: str) -> str:
     >>> [guarded(text) for text in ("=A1", "-5", "-5 to 0", "?")]
     ["'=A1", '-5', "'-5 to 0", "'?"]
     """
-    return f"'{text}" if _UNGUARDED.match(text) and not _PLAIN_NUMBER.fullmatch(text) else text
+    return f"'{text}" if _UNGUARDED.match(text) and not PLAIN_NUMBER.fullmatch(text) else text
 
 
 def unguarded(text: str) -> str:

@@ -21,6 +21,7 @@ from bayesgui.model.phrasing import counted, listed
 FEW = 10
 """A column with no more whole numbers than this holds categories, such as grades or 0 and 1."""
 _MANY = 2000
+_SAMPLE = 50
 _ID_NAME = re.compile(
     r"(?i:(?:.*[ _.-])?(?:id|idnum|uuid|key|index|no\.?|nr|name|row|#)|unnamed: 0)|.*[a-z]I[dD]"
 )
@@ -42,7 +43,7 @@ class ColumnReader:
         self.notices: list[str] = []
 
     def read(self, name: str, cells: Cells, role: Role | None) -> Column:
-        if len(cells.texts) > _MANY and role in (None, Role.NUMBER, Role.IGNORED):
+        if len(cells.texts) > _SAMPLE and role in (None, Role.NUMBER, Role.IGNORED):
             column = self._measurements(name, cells, role)
             if column:
                 return column
@@ -143,18 +144,22 @@ class ColumnReader:
 
     def _measurements(self, name: str, cells: Cells, role: Role | None) -> Column | None:
         """A shortcut for plain numbers, whose millions should not become Python strings."""
-        sample = [self._text(cell) for cell in cells.texts[:_MANY]]
+        sample = [self._text(cell) for cell in cells.texts[:_SAMPLE]]
         mark, guessed = self._mark(sample)
         if (
             not isinstance(cells.texts, Packed)
-            or any(map(_LEADING_ZERO.match, sample))
-            or np.isnan(parse_numbers(sample[:200], mark)).mean() > 0.5
+            or (guessed and any(map(_EITHER_WAY.search, sample)))
+            or np.isnan(parse_numbers(sample, mark)).mean() > 0.5
         ):
             return None
         encoded = np.strings.strip(cells.texts.encoded, b' "')
+        if (
+            np.strings.startswith(encoded, b"0") & np.strings.isdigit(encoded) & (encoded != b"0")
+        ).any():
+            return None
         values = plain_numbers(encoded, mark)
         words = np.flatnonzero(np.isnan(values))
-        texts = {int(i): self._text(cells.texts[i]) for i in words[: _MANY // 10]}
+        texts = {int(i): self._text(cells.texts[i]) for i in words[:_MANY]}
         if len(words) > len(texts) or any(map(is_number, texts.values())):
             return None
         present = ~np.isnan(values)
@@ -166,8 +171,6 @@ class ColumnReader:
         if not (role or _are_slips(cells, unusual, present)) or self._expected & {*texts.values()}:
             return None
         self._drop_words(name, cells.codes, texts, strays, present)
-        found = [text for text, kept in zip(sample, present, strict=False) if kept]
-        self._tell_of_doubts(name, found, values[present][: len(found)], guessed)
         recode = np.where(present, np.cumsum(present) - 1, MISSING).astype(np.int32)
         role = role or _number_role(name, values[present], cells.rows_with(present))
         labels = Packed(encoded[present])

@@ -4,6 +4,7 @@ A quotation mark counts only where it opens a cell and its partner closes it. An
 part of the text, so that a stray one in a message cannot swallow the rows below it.
 """
 
+import codecs
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -28,17 +29,19 @@ _OTHER_KINDS = {
     "HTML or XML": re.compile(r"(?i)\s*<(?:!doctype|html|\?xml|table)\b"),
     "JSON": re.compile(r'\s*\[?\s*\{\s*"[^"\n]*"\s*:'),
 }
-_NETICA_COMMENT = re.compile(r'("[^"\n]*")|(?<!\S)(?://[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))')
+_NETICA_COMMENT = re.compile(rb'("[^"\n]*")|(?<!\S)(?://[^\r\n]*|/\*(?s:.*?)(?:\*/|\Z))')
+_ENDING = re.compile(rb"\r\n?|\n|\Z")
 
 
-def without_comments(text: str) -> str:
+def without_comments(text: bytes) -> bytes:
     """A Netica case file, with every line still in its place."""
-    if "//" not in text and "/*" not in text:
-        return text
-    return _NETICA_COMMENT.sub(lambda found: found[1] or "\n" * found[0].count("\n"), text)
+    end = next(_ENDING.finditer(text, text.rfind(b"/") + 1)).start()
+    top = _NETICA_COMMENT.sub(lambda found: found[1] or b"\n" * found[0].count(b"\n"), text[:end])
+    return top + text[end:]
 
 
-def split_text(text: str, source: str, options: ReadOptions, progress: Progress) -> Grid:
+def split_text(text: bytes, source: str, options: ReadOptions, progress: Progress) -> Grid:
+    """`text` is in UTF-8."""
     sample = "".join(islice(_blocks(text, '"', _SAMPLE), 4))
     for kind, opening in _OTHER_KINDS.items():
         if opening.match(sample):
@@ -60,7 +63,7 @@ def split_text(text: str, source: str, options: ReadOptions, progress: Progress)
             block = _masked(block, separator, quote)
             if lined_up:
                 block = _single(block, separator)
-            content = block.encode(errors="replace")
+            content = block.encode()
             if INNER_BREAK in block:
                 is_break = np.frombuffer(content, np.uint8) == ord(INNER_BREAK)
                 breaks.append(size + np.flatnonzero(is_break))
@@ -82,20 +85,20 @@ def split_text(text: str, source: str, options: ReadOptions, progress: Progress)
     return replace(grid, lines=lines, notices=(f"{notice}, first on line {long[0]}.",))
 
 
-def _blocks(text: str, quote: str, size: int) -> Iterator[str]:
+def _blocks(text: bytes, quote: str, size: int) -> Iterator[str]:
     """Whole lines, each ending in a line feed, with no quoted cell cut in two."""
-    ending = re.compile(r"\r\n?|\n|\Z")
-    start = 0
+    mark = ord(quote)
+    start = len(codecs.BOM_UTF8) * text.startswith(codecs.BOM_UTF8)
     while start < len(text):
-        ends = (match.end() for match in ending.finditer(text, min(start + size, len(text))))
+        ends = (match.end() for match in _ENDING.finditer(text, min(start + size, len(text))))
         end = next(ends)
-        is_open = text.find(quote, start, end) >= 0 and text.count(quote, start, end) % 2
-        for _, later in zip(range(2000), ends, strict=False):
+        is_open = text.find(mark, start, end) >= 0 and text.count(mark, start, end) % 2
+        for later in islice(ends, 2000):
             if not is_open:
                 break
-            is_open ^= text.count(quote, end, later) % 2
+            is_open ^= text.count(mark, end, later) % 2
             end = later
-        block, start = text[start:end], end
+        block, start = str(memoryview(text)[start:end], "utf-8"), end
         if "\r" in block:
             block = block.replace("\r\n", "\n").replace("\r", "\n")
         yield block if block.endswith("\n") else block + "\n"
@@ -121,7 +124,7 @@ def _masked(block: str, separator: str, quote: str) -> str:
 def _quotes_pair_up(block: str, separator: str, quote: str) -> bool:
     """Whether no quoted text holds a separator or a line break, which is quick to see."""
     others = bytes(set(range(256)) - set(f"{separator}{quote}\n".encode()))
-    marks = block.encode(errors="replace").translate(None, others)
+    marks = block.encode().translate(None, others)
     return 2 * marks.count(2 * quote.encode()) == marks.count(quote.encode())
 
 

@@ -9,6 +9,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from bayesgui.formats.data.cells import PLAIN_NUMBER
 from bayesgui.model.arrays import Floats
 
 _WRITTEN = re.compile(
@@ -22,6 +23,7 @@ _DIGITS = {
 }
 _INFINITE = {"inf": math.inf, "infinity": math.inf, "∞": math.inf}
 _LONGEST = 60
+_ENOUGH_VOTES = 25
 
 
 def parse_numbers(cells: Sequence[str], decimal: str) -> Floats:
@@ -69,6 +71,8 @@ def decimal_mark(cells: Iterable[str]) -> str | None:
         if "." in cell or "," in cell:
             marks = [mark for mark in ".," if not math.isnan(_parse(cell, mark)[0])]
             votes.update(marks if len(marks) == 1 else ())
+            if votes.total() == _ENOUGH_VOTES:
+                break
     return votes.most_common(1)[0][0] if votes else None
 
 
@@ -83,6 +87,8 @@ def _parse_either(cell: str, decimal: str) -> tuple[float, str]:
 
 
 def _parse(cell: str, decimal: str) -> tuple[float, str]:
+    if decimal == "." and PLAIN_NUMBER.fullmatch(cell):
+        return float(cell), ""
     if not cell.isascii():
         cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("’", "'")
     written = _WRITTEN.fullmatch(cell) if len(cell) <= _LONGEST else None

@@ -1,6 +1,8 @@
 """Reading a table of data from a file or from pasted text."""
 
+import codecs
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from bayesgui.formats.data.numbers import decimal_mark
 from bayesgui.formats.data.rows import case_rows, holding
 from bayesgui.formats.data.table import Column, Data, NameFinder, ReadOptions, Role, unknown_column
 from bayesgui.formats.data.workbook import WORKBOOK_SUFFIXES, read_sheet
-from bayesgui.formats.text import read_text
+from bayesgui.formats.text import decode, read_bytes
 from bayesgui.model.errors import Error, FileError
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted
@@ -23,6 +25,7 @@ from bayesgui.model.progress import Progress, part, silent
 DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".cas", *WORKBOOK_SUFFIXES)
 DEFAULTS = ReadOptions()
 _HEAD_CELLS = 2000
+_PIECE = 2**17
 
 
 def read_data(path: Path, options: ReadOptions = DEFAULTS, progress: Progress = silent) -> Data:
@@ -30,10 +33,11 @@ def read_data(path: Path, options: ReadOptions = DEFAULTS, progress: Progress = 
     path, splitting = Path(path), part(progress, 0, 2)
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         grid = read_sheet(path, options.sheet, splitting)
-    elif path.suffix.lower() == ".cas":
-        grid = split_text(without_comments(read_text(path)), str(path), options, splitting)
     else:
-        grid = split_text(read_text(path), str(path), options, splitting)
+        text = _in_utf8(path, splitting)
+        text = without_comments(text) if path.suffix.lower() == ".cas" else text
+        grid = split_text(text, str(path), options, splitting)
+        del text
     return _understand(grid, str(path), options, part(progress, 1, 2))
 
 
@@ -43,7 +47,7 @@ def parse_data(
     progress: Progress = silent,
     source: str = "Pasted cells",
 ) -> Data:
-    grid = split_text(text, source, options, part(progress, 0, 2))
+    grid = split_text(text.encode(errors="replace"), source, options, part(progress, 0, 2))
     return _understand(grid, source, options, part(progress, 1, 2))
 
 
@@ -57,6 +61,18 @@ def expecting(
     names.update(filter(None, columns))
     states = {*options.states, *(state for node in nodes for state in node.states)}
     return replace(options, names=names, states=states)
+
+
+def _in_utf8(path: Path, progress: Progress) -> bytes:
+    content = read_bytes(path)
+    # Decoding a large file in one call would freeze the window, and most need no decoding.
+    if len(content) > 8 * _PIECE and 0 not in content[:_PIECE]:
+        with suppress(UnicodeDecodeError):
+            pieces = (content[at : at + _PIECE] for at in range(0, len(content), _PIECE))
+            for _ in codecs.iterdecode(pieces, "utf-8"):
+                progress(0)
+            return content
+    return decode(content, path).encode(errors="replace")
 
 
 def _understand(grid: Grid, source: str, options: ReadOptions, progress: Progress) -> Data:

@@ -27,8 +27,7 @@ class States(NamedTuple):
 def state_indices(column: Column, node: Node) -> States:
     """Match each label by its name, else by another spelling, else by its number."""
     states = _by_number(column.values, node)
-    if column.role != Role.NUMBER or len(column.labels) <= 10_000:
-        _name_states(column, node, states)
+    _name_states(column, node, states)
     unknown = np.flatnonzero(states == _UNKNOWN)
     rows = np.flatnonzero(np.isin(column.codes, unknown)) if len(unknown) else unknown
     labels = [f"“{column.labels[code]}”" for code in np.unique(column.codes[rows])[:5].tolist()]
@@ -54,7 +53,7 @@ def typed_column(name: str, text: str) -> Column:
     return Column(name, np.array([0 if text else MISSING]), (text,), values)
 
 
-def interval_indices(values: Floats, node: Node) -> Ints:
+def _by_number(values: Floats, node: Node) -> Ints:
     """The state whose span holds each number, or a negative index."""
     states = np.full(len(values), _UNKNOWN)
     spans = [(span, index) for index, span in enumerate(node.spans) if span]
@@ -71,19 +70,16 @@ def interval_indices(values: Floats, node: Node) -> Ints:
     return states
 
 
-def _by_number(values: Floats, node: Node) -> Ints:
-    if node.spans:
-        return interval_indices(values, node)
-    return np.full(len(values), _UNKNOWN)
-
-
 def _name_states(column: Column, node: Node, states: Ints) -> None:
     finder = NameFinder(node.states)
     keys = [label_key(state) for state in node.states]
     numbers = parse_numbers(node.states, ".")
     by_value = {v: i for i, v in enumerate(numbers.tolist()) if np.count_nonzero(numbers == v) == 1}
     numeric = bool(node.spans) or not np.isnan(numbers).any()
-    for code, label in enumerate(column.labels):
+    # A number can only be the name of a state that is a number too.
+    named = np.isnan(column.values) | np.isin(column.values, numbers)
+    for code in np.flatnonzero(named | (column.role != Role.NUMBER)).tolist():
+        label = column.labels[code]
         index = finder.find(label)
         if index is None and states[code] == _UNKNOWN:
             key = label_key(label)

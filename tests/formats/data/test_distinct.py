@@ -29,7 +29,7 @@ def test_cells_and_lines_equal_the_csv_module(seed, monkeypatch):
     rows = [[pool[i % len(pool)] for pool, i in zip(pools, row, strict=True)] for row in picks]
     rows = [row[: 9 if rng.random() < 0.998 else rng.integers(2, 9)] for row in rows]
     csv.writer(text := io.StringIO()).writerows(rows)
-    found = delimited.split_text(text.getvalue(), "t", ReadOptions(separator=","), silent)
+    found = delimited.split_text(text.getvalue().encode(), "t", ReadOptions(separator=","), silent)
     heights = [1 + "".join(row).count("\n") for row in rows]
     assert found.lines.tolist() == np.cumsum([1, *heights[:-1]]).tolist()
     assert found.widths.tolist() == [*map(len, rows)]
