@@ -60,8 +60,8 @@ def estimated(problem: Problem, reason: TooLarge, progress: Progress = silent) -
     lines = list(zip(cases, found.table.ravel().tolist(), margins, strict=True))
     return Estimated(
         plain(notation.question(problem)),
-        f"≈ {len(lines):,} numbers" if problem.asked_nodes else _rounded(*lines[0][1:]),
-        f"{reason} So this answer is sampled, and has no working. {found.summary}",
+        f"{len(lines):,} numbers" if problem.asked_nodes else _rounded(*lines[0][1:]),
+        f"{reason} So this answer is sampled, {DEFAULT_SAMPLES:,} times, and has no working.",
         [*(node.label for node in problem.asked_nodes), "Sampled probability", "95% margin"],
         lines,
     )

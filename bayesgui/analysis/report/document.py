@@ -62,7 +62,9 @@ def _sections(model: Model, reading: Reading, progress: Progress) -> dict[str, I
         "Observations": timelines.observation_pages(model),
         "Decisions": decisions.decision_pages(model, reading, part(progress, 0, 4)),
         "Sensitivity": decisions.sensitivity_pages(model, reading, lambda _: progress(1 / 4)),
-        "Beliefs": beliefs.belief_pages(model, reading, lambda _: progress(model.network.is_decision / 4)),
+        "Beliefs": beliefs.belief_pages(
+            model, reading, lambda _: progress(model.network.is_decision / 4)
+        ),
         "Timeline": timelines.timeline_pages(model, reading, part(progress, 0, 4)),
         "Scenarios": scenarios.scenario_pages(model, part(progress, 1, 4)),
         "Questions": beliefs.question_pages(model, part(progress, 2, 4)),

@@ -26,6 +26,11 @@ BRIEFLY = 0.016
 """Seconds to wait for a result before the old one is faded."""
 
 
+def put_table(session: Session, text: str) -> None:
+    QApplication.clipboard().setText(text)
+    session.tell("Copied the table for a spreadsheet.")
+
+
 class ResultView(Placeholder, Generic[T]):
     """`present` fills the content with each new value, or may `say` that there is nothing in it.
 
@@ -72,6 +77,7 @@ class ResultView(Placeholder, Generic[T]):
 
     def forget(self) -> None:
         """Drop the value and its work. The content stays faded until the next `need`."""
+        self._again = self.forget  # it holds the last inputs, which may be large
         self._derived.forget()
         self._show()
 
@@ -82,18 +88,15 @@ class ResultView(Placeholder, Generic[T]):
         self.say(text, *offers)
 
     def copy_button(self, sheet: Callable[[T], Sheet]) -> QPushButton:
-        """It copies the value as numbers for a spreadsheet. `sheet` runs in the background."""
+        """It copies the value as numbers for a spreadsheet. A generator runs in the background."""
         job = self._session.new_job()
-
-        def done(text: str) -> None:
-            QApplication.clipboard().setText(text)
-            self._session.tell("Copied the table for a spreadsheet.")
 
         def copy() -> None:
             from bayesgui.formats.data.writing import rows_text
 
             if (value := self.value) is not None:
-                job.start("Copying", lambda _: rows_text(sheet(value)), done)
+                rows = sheet(value)
+                job.start("Copying", lambda _: rows_text(rows), partial(put_table, self._session))
 
         widget = button("Copy", copy, tip="Copy the table for a spreadsheet")
         self.outputs = [*self.outputs, widget]

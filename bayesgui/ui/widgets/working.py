@@ -1,6 +1,5 @@
 """A page of working, with parts that fold away and factors that can be pointed at."""
 
-from collections.abc import Callable
 from functools import partial
 from urllib.parse import unquote
 
@@ -23,6 +22,8 @@ class WorkingView(QTextBrowser):
     pointed = Signal(str)
     """The node of the factor under the pointer, or an empty name."""
     chosen = Signal(str)
+    copied = Signal(str)
+    """A sentence that says so."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -49,9 +50,7 @@ class WorkingView(QTextBrowser):
 
     def copy_button(self) -> QPushButton:
         """For the owner to place among its tools."""
-        return menu_button(
-            "Copy", *((text, partial(self._copy, write)) for text, write in _COPIES.items())
-        )
+        return menu_button("Copy", *((text, partial(self._copy, text)) for text in _COPIES))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -76,9 +75,10 @@ class WorkingView(QTextBrowser):
         if self.page and self._set_for != self._line_length:
             self._render()
 
-    def _copy(self, write: Callable[[Page], str]) -> None:
+    def _copy(self, form: str) -> None:
         if self.page:
-            QApplication.clipboard().setText(write(self.page))
+            QApplication.clipboard().setText(_COPIES[form](self.page))
+            self.copied.emit(f"Copied the working {form.replace('As', 'as')}.")
 
     def _follow(self, url: QUrl) -> None:
         if fold := _target(url, "fold"):

@@ -3,13 +3,13 @@
 from functools import partial
 
 from PySide6.QtGui import QHideEvent
-from PySide6.QtWidgets import QApplication, QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from bayesgui.analysis.questions.digest import Crosstab, Digest
 from bayesgui.analysis.questions.estimated import Estimated
 from bayesgui.analysis.working.methods import methods_for, working
 from bayesgui.analysis.working.page import Page
-from bayesgui.ui.panels.result_view import ResultView
+from bayesgui.ui.panels.result_view import ResultView, put_table
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import STRETCH, ElidedLabel, boxed, button, column, label, row
@@ -44,6 +44,7 @@ class Detail(QWidget):
         tools = row(self.forms, STRETCH, self._copy_page, self._copy_table, spacing=4)
         self.setLayout(column(tools, self._stack, spacing=4))
         self.forms.picked.connect(self._pick)
+        self.working.copied.connect(session.tell)
         self.working.pointed.connect(self._light)
         self.working.chosen.connect(self._go_to)
 
@@ -94,7 +95,7 @@ class Detail(QWidget):
 
     def _copy_answer(self) -> None:
         if self._cells:
-            self._copying.start("Copying", self._cells.text, QApplication.clipboard().setText)
+            self._copying.start("Copying", self._cells.text, partial(put_table, self._session))
 
     def _light(self, name: str) -> None:
         self._session.highlights.set(self, Highlight(nodes=frozenset({name})) if name else None)

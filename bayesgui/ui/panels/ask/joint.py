@@ -54,7 +54,7 @@ class JointPage(ToolPage):
         super().__init__(session)
         self._asked, self._marks_question = asked, True
         self._sums: Derived[Sums] = Derived(session, "Adding up the joint table", self._show_sums)
-        self._fetching, self._exporting = session.new_job(), session.new_job()
+        self._fetching = session.new_job()
         self._shown: JointTable | None = None
         self._blocks: dict[int, joint_table.Rows] = {}
         self._wanted = 0
@@ -185,7 +185,7 @@ class JointPage(ToolPage):
         table, stem = self._shown, f"{Path(self.session.document.name).stem} joint"
         if table and (path := choose_to_save(self, "Export the joint table", stem, [CSV_KIND])):
             done = f"Wrote {counted(table.row_count, 'row')} to {path.name}."
-            self._exporting.start(
+            self.session.writing_job().start(
                 "Exporting the joint table",
                 partial(table.export, path),
                 lambda _: self.session.tell(done),

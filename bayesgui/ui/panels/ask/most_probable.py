@@ -14,7 +14,7 @@ from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted, listed, percents
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.panels.ask.requests import Explain
-from bayesgui.ui.panels.result_view import ResultView
+from bayesgui.ui.panels.result_view import ResultView, Sheet
 from bayesgui.ui.panels.tool_page import ToolPage
 from bayesgui.ui.state.highlights import Highlight
 from bayesgui.ui.state.selection import renames
@@ -51,8 +51,7 @@ class MostProbablePage(ToolPage):
         self.result = ResultView(session, doing, boxed(sheet), self._present)
         self.result.cleared.connect(self.unlight)
         self._take = button("Choose the selected nodes", self._take_selection)
-        self._copy = button("Copy", self.rows.copy, tip="Copy the table for a spreadsheet")
-        self.result.outputs = [self._copy]
+        self._copy = self.result.copy_button(self._sheet)
         self.lay_out(
             row(self.scope, STRETCH, self._take, self._copy),
             boxed(row(self.nodes, self.result, spacing=12)),
@@ -113,6 +112,10 @@ class MostProbablePage(ToolPage):
             return [node.label, state, texts[index], Cell(note, ink="muted")]
 
         self.rows.show_rows(Rows(["Node", "State", "Belief in it", "Note"], len(names), cells, [2]))
+
+    def _sheet(self, found: Explanation) -> Sheet:
+        network = self.session.model.network
+        return [("Node", "State"), *((network[n].label, s) for n, s in found.states.items())]
 
     def _list_nodes(self, network: Network) -> None:
         self.nodes.blockSignals(True)

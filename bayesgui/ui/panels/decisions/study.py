@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QLayout, QWidget
 
 from bayesgui.analysis.decisions.setting import Setting
 from bayesgui.model.definition import Kind
-from bayesgui.model.errors import Error
+from bayesgui.model.errors import Error, TooLarge
 from bayesgui.model.network import Network
 from bayesgui.model.node import Node
 from bayesgui.model.progress import Progress
@@ -135,6 +135,10 @@ class Study(ToolPage, Generic[T]):
         ]
 
     def _ways_on(self, error: Error) -> list[Offer]:
+        if isinstance(error, TooLarge):
+            names = list(self.session.model.evidence)
+            retract = partial(editing.retract, self.session, names)
+            return [("Retract the evidence", retract)] if names else []
         is_shared = type(error) is type(self.session.live.reading.problem)
         return [] if is_shared else self.retractions(self._known)
 

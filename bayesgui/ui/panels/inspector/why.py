@@ -70,7 +70,8 @@ class WhySection(View):
         self.bars = Bars("What each finding contributed", most_rows=4)
         self.idle = ElidedLabel(look="muted")
         self._other_state = button("Another state", self._offer_states, "link")
-        links = row(button("Show the working", self._work_out, "link"), STRETCH, self._other_state)
+        self._working = button("Show the working", self._work_out, "link")
+        links = row(self._working, STRETCH, self._other_state)
         title = heading("Why did this move?")
         layout = column(title, self.sentence, self.bars, self.idle, links, STRETCH, spacing=4)
         self._body = boxed(layout)
@@ -134,7 +135,7 @@ class WhySection(View):
         set_look(self.sentence, "muted")
         self.sentence.setText(html.escape(text))
         self.sentence.setAccessibleDescription(text)
-        for widget in (self.bars, self.idle, self._other_state):
+        for widget in (self.bars, self.idle, self._working, self._other_state):
             widget.hide()
         self._body.show()
 
@@ -155,6 +156,7 @@ class WhySection(View):
             tooltip(f"Unrelated, or screened off by other findings: {listed(idle, 20)}")
         )
         self.idle.setVisible(from_others and bool(idle))
+        self._working.show()
         self._other_state.setVisible(len(network[why.name].states) > 2)
         self._body.show()
 

@@ -123,7 +123,8 @@ def _verdict(model: Model, name: str, found: Relations) -> str:
     if not (found.independent or found.dependent):
         return "Every other node is known."
     if not found.independent:
-        return f"{subject} can depend on every node that is not known."
+        which = "node that is not known" if found.known else "other node"
+        return f"{subject} can depend on every {which}."
     names = listed((network[other].label for other in found.independent), 5)
     rest = f" It can depend on {counted(len(found.dependent), 'other')}." if found.dependent else ""
     return f"{subject} is independent of {names}.{rest}"

@@ -3,7 +3,7 @@
 import textwrap
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
 
 from bayesgui.analysis.reader import Reader
 from bayesgui.analysis.scenarios import CHOICE, Comparison, Row, compare, line_up
@@ -11,7 +11,7 @@ from bayesgui.formats.data.writing import write_rows
 from bayesgui.model.progress import Progress
 from bayesgui.ui.canvas.look import FINDING_LOOKS
 from bayesgui.ui.file_dialogs import CSV_KIND, choose_to_save
-from bayesgui.ui.panels.result_view import ResultView
+from bayesgui.ui.panels.result_view import ResultView, Sheet
 from bayesgui.ui.panels.tool_page import ToolPage
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import STRETCH, button, choice, label, row
@@ -34,14 +34,13 @@ class ScenariosPage(ToolPage):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._reader = Reader()
-        self._export_job = session.new_job()
         self.baseline = Picker("Baseline")
         self.which = choice("Rows", ALL, LARGEST, SELECTED)
         self.table = _Table()
         self.result = ResultView(session, "Comparing scenarios", self.table, self._present)
         export = button("Export…", self._export)
         self.result.outputs = [export]
-        copy = self.result.copy_button(Comparison.sheet)
+        copy = self.result.copy_button(_sheet)
         self.table.copied.connect(copy.click)
         tools = row(label("Change from"), self.baseline, self.which, STRETCH, copy, export)
         self.lay_out(tools, self.result)
@@ -74,7 +73,7 @@ class ScenariosPage(ToolPage):
     def _export(self) -> None:
         found, stem = self.result.value, self.session.document.name.removesuffix(".bayesnet")
         if found and (path := choose_to_save(self, "Export", f"{stem} scenarios", [CSV_KIND])):
-            self._export_job.start(
+            self.session.writing_job().start(
                 "Exporting the scenarios",
                 lambda _: write_rows(path, found.sheet()),
                 lambda _: self.session.tell(f"Saved the comparison to {path.name}."),
@@ -94,6 +93,7 @@ class _Table(RowsView):
 
     def __init__(self) -> None:
         super().__init__("Scenarios side by side")
+        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)  # it spoils two lines
 
     def copy(self) -> None:
         self.copied.emit()
@@ -108,6 +108,10 @@ class _Table(RowsView):
             widths = [*(1.1 * advance(line) for line in heading.split("\n")), *map(advance, texts)]
             least = advance("+100.0 pts") * (column in rows.numeric)
             self.setColumnWidth(column, min(round(max(least, *widths)), 10 * advance("xx")) + 22)
+
+
+def _sheet(found: Comparison) -> Sheet:
+    yield from found.sheet()
 
 
 def _rows(found: Comparison) -> Rows:

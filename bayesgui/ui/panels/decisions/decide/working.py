@@ -21,6 +21,7 @@ class WorkingPage(Study[Page]):
         self.decisions = self.decision_picker()
         self.working = WorkingView()
         self.arrange([self.decisions], column(self.working), self.working.copy_button())
+        self.working.copied.connect(session.tell)
         self.working.pointed.connect(self._point)
         self.working.chosen.connect(self._go_to)
 
