@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QLineEdit
 
 from bayesgui import Network, chance
+from bayesgui.ui.data_preview import source
 from bayesgui.ui.panels.classify import fit
 
 HEADER = "Id,Colour,Weight,Fruit\n"
@@ -119,6 +120,30 @@ def test_options_learn_again_and_undo_brings_them_back(user):
     assert user.find("Smoothing").value() == 1
     assert user.find("Rows of data").rows.headings[2] == "Colour\ncategory ▾"
     assert says(user, "Click a row to classify it")
+
+
+def test_tree_augmentation_binning_and_a_new_role(user):
+    learn_fruit(user)
+    user.press("Tree-augmented")
+    assert len(user.network.arcs) == 3
+    pick(user, "How numbers are cut", "Equal counts")
+    enter(user, "Intervals", "3\n")
+    assert len(user.network["Weight"].states) == 3
+    column_menu(user, 1, "Number")
+    assert len(user.network["Id"].states) == 3
+
+
+def test_a_cancelled_reading_can_be_started_again(user, monkeypatch):
+    gate, real = threading.Event(), source.read_data
+    monkeypatch.setattr(source, "read_data", lambda *given: gate.wait(20) and real(*given))
+    Path("fruit.csv").write_text(FRUIT)
+    user.window.open_path(Path("fruit.csv"))
+    user.until(user.window.status.cancel.isVisible)
+    user.press("Cancel")
+    gate.set()
+    assert says(user, "Reading fruit.csv was cancelled.")
+    user.press("Read it again")
+    assert len(cells(user, "Rows of data")) == 30
 
 
 def test_an_edited_classifier_is_kept_and_validation_says_what_it_scores(user):

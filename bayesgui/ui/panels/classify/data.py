@@ -64,7 +64,7 @@ class DataPage(FilePage[tuple[Data, str | None]]):
         self._smoothing = smoothing_box(partial(self._set, "smoothing"))
         self._tree = QCheckBox("Tree-augmented")
         self._tree.setToolTip(tooltip("Each feature may also depend on one other feature"))
-        self._tree.clicked.connect(partial(self._set, "tree"))
+        self._tree.clicked.connect(lambda: self._set("tree", self._tree.isChecked()))
         self._binning = Picker("How numbers are cut", 9)
         self._binning.setToolTip(tooltip("A column's own menu takes cut points of your choice"))
         self._binning.picked.connect(lambda value: self._set("binning", Binning(value)))
