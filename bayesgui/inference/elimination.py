@@ -9,12 +9,15 @@ import numpy as np
 from bayesgui.inference.factors import Factor, Variable, network_factors, relevant_nodes, sizes_of
 from bayesgui.inference.forced import forced_states, sliced
 from bayesgui.inference.logarithms import log_sum, logs_of, scaled
-from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, elimination_order
+from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, elimination_order, watched
+from bayesgui.inference.products import log_product, without_first
 from bayesgui.model.arrays import MAX_TABLE_AXES
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.findings import Evidence
 from bayesgui.model.network import Network
 from bayesgui.model.progress import Progress, silent
+
+_USED = Factor((), np.zeros(()))
 
 
 class Step(NamedTuple):
@@ -47,8 +50,10 @@ def eliminate(
     sizes = sizes_of(given)
     # A watcher expects the textbook's steps, in which every factor keeps all of its variables.
     forced = {} if watch else forced_states(given, keep)
-    tables = [sliced(factor, forced) for factor in given]
-    tables = [Factor(t.variables, logs_of(t.values), t.log_scale) for t in tables]
+    tables = [sliced(factor, forced) for factor in watched(given, progress)]
+    tables = [
+        Factor(t.variables, logs_of(t.values), t.log_scale) for t in watched(tables, progress)
+    ]
     if order is None:
         scopes = [table.variables for table in tables]
         order = elimination_order(scopes, sizes_of(tables), keep, progress, budget).variables
@@ -60,19 +65,26 @@ def eliminate(
         raise TooLarge(f"A table can join at most {MAX_TABLE_AXES} variables.")
 
     done, total = 0, sum(work)
+
+    def report(fraction: float) -> None:
+        progress((done + fraction * cells) / total)
+
     for (inputs, scope), cells in zip(plan[:-1], work, strict=False):
-        progress(done / total)
-        product = _product([tables[index] for index in inputs], scope, sizes)
-        tables.append(Factor(scope[1:], log_sum(product.values, 0), product.log_scale))
+        report(0)
+        taken = [tables[index] for index in inputs]
+        log_scale = sum(table.log_scale for table in taken)
+        tables.append(Factor(scope[1:], without_first(taken, scope, log_sum, report), log_scale))
+        for index in inputs:
+            tables[index] = _USED
         if watch:
-            values, log_scale = scaled(tables[-1].values)
-            given.append(Factor(scope[1:], values, log_scale + product.log_scale))
+            values, log_total = scaled(tables[-1].values)
+            given.append(Factor(scope[1:], values, log_total + log_scale))
             watch(Step(scope[0], tuple(given[index] for index in inputs), given[-1]))
         done += cells
     inputs, scope = plan[-1]
-    product = _product([tables[index] for index in inputs], scope, sizes)
-    values, log_scale = scaled(product.values)
-    return Factor(scope, values, log_scale + product.log_scale)
+    logs = log_product([tables[index].over(scope) for index in inputs])
+    values, log_scale = scaled(np.broadcast_to(logs, [sizes[variable] for variable in scope]))
+    return Factor(scope, values, log_scale + sum(tables[index].log_scale for index in inputs))
 
 
 def eliminate_network(
@@ -114,13 +126,3 @@ def _plan(
         scopes.append(scope[1:])
         place(len(scopes) - 1)
     return [*plan, (buckets[-1], tuple(keep))]
-
-
-def _product(
-    tables: Sequence[Factor], scope: tuple[Variable, ...], sizes: dict[Variable, int]
-) -> Factor:
-    logs = np.zeros(())
-    for table in sorted(tables, key=lambda table: table.values.size):
-        logs = np.add(logs, table.over(scope), order="C")
-    logs = np.broadcast_to(logs, [sizes[variable] for variable in scope])
-    return Factor(scope, logs, sum(table.log_scale for table in tables))

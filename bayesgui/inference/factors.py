@@ -10,9 +10,11 @@ import numpy as np
 from bayesgui.model.arrays import Floats
 from bayesgui.model.definition import Definition
 from bayesgui.model.errors import Unsupported
-from bayesgui.model.findings import Do, Evidence
+from bayesgui.model.findings import Do, Evidence, Finding
 from bayesgui.model.network import Network, require_network
+from bayesgui.model.node import Node
 from bayesgui.model.noisy_max import NoisyMax
+from bayesgui.model.reach import reach
 
 Variable = Hashable
 
@@ -49,6 +51,8 @@ class Factor:
 
 def aligned(values: Floats, axes: Sequence[Variable], wanted: Sequence[Variable]) -> Floats:
     """A view with the wanted axes, which include all of the array's own."""
+    if axes == wanted:
+        return values
     order, shape = [], [1] * len(wanted)
     for place, variable in enumerate(wanted):
         if variable in axes:
@@ -59,7 +63,7 @@ def aligned(values: Floats, axes: Sequence[Variable], wanted: Sequence[Variable]
 
 def sizes_of(factors: Iterable[Factor]) -> dict[Variable, int]:
     """How many states each variable has."""
-    return {variable: size for factor in factors for variable, size in factor.sizes.items()}
+    return {v: size for f in factors for v, size in zip(f.variables, f.values.shape, strict=True)}
 
 
 def is_decomposed(definition: Definition) -> bool:
@@ -99,14 +103,16 @@ def network_factors(
     network: Network, evidence: Evidence | None = None, names: Iterable[str] | None = None
 ) -> list[Factor]:
     """The tables and findings of the named nodes, or of all. An intervention replaces a table."""
-    factors, ranks = [], ranks_of(network)
-    for node in network if names is None else (network[name] for name in names):
-        finding = evidence.get(node.name) if evidence else None
-        if not isinstance(finding, Do):
-            factors += definition_factors(node.definition, node.parents, node.name, ranks)
-        if finding is not None:
-            factors.append(Factor((node.name,), finding.weights(node)))
-    return factors
+    nodes = network if names is None else (network[name] for name in names)
+    findings, ranks = evidence or {}, ranks_of(network)
+    return [f for node in nodes for f in node_factors(node, findings.get(node.name), ranks)]
+
+
+def node_factors(node: Node, finding: Finding | None, ranks: Mapping[str, int]) -> list[Factor]:
+    seen = [] if finding is None else [Factor((node.name,), finding.weights(node))]
+    if isinstance(finding, Do):
+        return seen
+    return definition_factors(node.definition, node.parents, node.name, ranks) + seen
 
 
 def ranks_of(network: Network) -> dict[str, int]:
@@ -115,14 +121,11 @@ def ranks_of(network: Network) -> dict[str, int]:
 
 def relevant_nodes(network: Network, names: Iterable[str], evidence: Evidence) -> list[str]:
     """The named and observed nodes and their ancestors. The others are barren: they sum to 1."""
-    found = {*names, *evidence}
-    waiting = list(found)
-    while waiting:
-        name = waiting.pop()
-        if not isinstance(evidence.get(name), Do):
-            new = set(network[name].parents) - found
-            found |= new
-            waiting += new
+
+    def causes(name: str) -> Sequence[str]:
+        return () if isinstance(evidence.get(name), Do) else network[name].parents
+
+    found = reach([*names, *evidence], causes)
     return [name for name in network.order if name in found]
 
 

@@ -17,7 +17,8 @@ def forced_states(
     """
     forced: dict[Variable, int] = {}
     for factor in reversed(factors):
-        forced.update({v: 0 for v, size in factor.sizes.items() if size == 1})
+        if 1 in factor.values.shape:
+            forced.update({v: 0 for v, size in factor.sizes.items() if size == 1})
         if len(factor.variables) > 1 and forced.keys().isdisjoint(factor.variables):
             continue
         rest = sliced(factor, forced)
@@ -33,5 +34,7 @@ def forced_states(
 
 def sliced(factor: Factor, states: dict[Variable, int]) -> Factor:
     """The factor with these variables fixed, and their axes gone."""
+    if states.keys().isdisjoint(factor.variables):
+        return factor
     values = np.asarray(factor.values[tuple(states.get(v, slice(None)) for v in factor.variables)])
     return Factor(tuple(v for v in factor.variables if v not in states), values, factor.log_scale)

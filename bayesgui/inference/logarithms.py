@@ -8,6 +8,8 @@ from bayesgui.model.arrays import Floats
 
 LOWEST = -1e300
 """Stands in for -inf where that would be subtracted from itself."""
+FEW_CELLS = 256
+"""Up to here one slow call of numpy takes less time than several quick ones."""
 
 
 def logs_of(values: Floats) -> Floats:
@@ -17,6 +19,8 @@ def logs_of(values: Floats) -> Floats:
 
 def log_sum(logs: Floats, axis: int | tuple[int, ...]) -> Floats:
     """The log of the sum along the axes."""
+    if logs.size <= FEW_CELLS:
+        return np.asarray(np.logaddexp.reduce(logs, axis))
     top = logs.max(axis, keepdims=True, initial=LOWEST)
     shifted = np.asarray(logs - top)
     with np.errstate(under="ignore"):

@@ -19,6 +19,7 @@ from bayesgui.inference.factors import (
 )
 from bayesgui.inference.logarithms import log_sum, logs_of
 from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, elimination_order, watched
+from bayesgui.inference.products import without_first
 from bayesgui.inference.pruning import Support, possible_states, prune
 from bayesgui.model.arrays import Ints
 from bayesgui.model.findings import EvidenceLike, as_evidence
@@ -125,14 +126,11 @@ def _eliminate(
         place(table)
     buckets = []
     for index, variable in enumerate(order):
-        inputs = sorted(waiting.pop(index), key=lambda table: table.values.size)
-        scope = sorted(sizes_of(inputs), key=rank.__getitem__)
-        logs = np.zeros(())
-        for table in inputs:
-            progress(index / len(order))
-            logs = np.add(logs, table.over(scope), order="C")
-        reduced = logs.max(axis=0) if variable in maximised else log_sum(logs, 0)
-        place(Factor(tuple(scope[1:]), np.asarray(reduced)))
+        report, inputs = part(progress, index, len(order)), waiting.pop(index)
+        report(0)
+        scope = sorted({v for table in inputs for v in table.variables}, key=rank.__getitem__)
+        reduce = np.max if variable in maximised else log_sum
+        place(Factor(tuple(scope[1:]), without_first(inputs, scope, reduce, report)))
         if variable in maximised:
             buckets.append((variable, inputs))
     return buckets, math.fsum(float(table.values) for table in waiting[len(order)])

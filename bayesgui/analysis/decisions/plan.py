@@ -15,11 +15,10 @@ from bayesgui.analysis.decisions.averaging import Averaging, Scope
 from bayesgui.analysis.decisions.relevance import requisite
 from bayesgui.analysis.decisions.sequence import check_order, first_known
 from bayesgui.analysis.decisions.setting import Setting
-from bayesgui.inference.factors import Factor, Variable, definition_factors, ranks_of, sizes_of
+from bayesgui.inference.factors import Factor, Variable, node_factors, ranks_of, sizes_of
 from bayesgui.inference.logarithms import logs_of
 from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory, watched
 from bayesgui.model.arrays import Floats, Ints
-from bayesgui.model.findings import Do
 from bayesgui.model.progress import Progress, part, silent
 from bayesgui.model.reach import reach
 
@@ -199,10 +198,7 @@ class Plan:
     def _factors_of(self, name: str) -> list[Factor]:
         if name not in self._factors:
             node, finding = self.setting.network[name], self.setting.evidence.get(name)
-            own = [] if finding is None else [Factor((name,), finding.weights(node))]
-            if not isinstance(finding, Do):
-                own[:0] = definition_factors(node.definition, node.parents, name, self._ranks)
-            self._factors[name] = own
+            self._factors[name] = node_factors(node, finding, self._ranks)
             self._sizes |= sizes_of(self._factors[name])
         return self._factors[name]
 

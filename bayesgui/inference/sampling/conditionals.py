@@ -21,6 +21,7 @@ class TableConditional:
 
     def __init__(self, table: Floats) -> None:
         self._rows = table.reshape(-1, table.shape[-1])
+        self.shape = table.shape
         self._sizes = table.shape[:-1]
         self._strides = np.array([math.prod(table.shape[i + 1 :]) for i in range(table.ndim)])
 
@@ -107,16 +108,25 @@ def conditional(definition: Definition) -> Conditional:
     return TableConditional(definition.table)
 
 
-def choose(logs: Floats, rng: np.random.Generator) -> tuple[Ints, Floats]:
-    """For each column of log weights: a row drawn in proportion, and the log of their sum."""
+def choose(
+    logs: Floats, rng: np.random.Generator, columns: Ints | None = None
+) -> tuple[Ints, Floats]:
+    """A row of log weights, drawn in proportion, for each of `columns` or else for each column.
+
+    Also returns the log of the sum of each column.
+    """
+    count = logs.shape[1] if columns is None else len(columns)
     if len(logs) == 1:
-        return np.zeros(logs.shape[1], np.intp), logs[0]
+        return np.zeros(count, np.intp), logs[0]
     top = logs.max(axis=0)
     top[top == -np.inf] = 0
     sums = np.exp(logs - top)
     for row in range(1, len(sums)):  # several times quicker than `cumsum` down so short an axis
         sums[row] += sums[row - 1]
-    chosen = (rng.random(len(top)) * sums[-1] >= sums[:-1]).sum(axis=0)
+    thresholds = sums[:-1] / np.maximum(sums[-1], 1)  # only an impossible column sums to less
+    if columns is not None:
+        thresholds = thresholds.take(columns, axis=1)
+    chosen = (rng.random(count) >= thresholds).sum(axis=0)
     return chosen, top + logs_of(sums[-1])
 
 

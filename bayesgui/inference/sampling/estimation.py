@@ -16,6 +16,8 @@ from bayesgui.model.progress import Progress, part, silent
 
 DEFAULT_SAMPLES = 100_000
 MOST_SAMPLES = 10**10
+TALLIED_CELLS = 2**26
+"""Nodes x samples at a time. Samples that are only counted take a byte or two each."""
 QUICK_WORK = 4 * 10**7
 """Samples x (nodes + arcs) x states that take about half a second."""
 
@@ -46,7 +48,7 @@ def estimate(
         raise UnknownName("sampling method", method, METHODS)
     if not 1 <= samples <= MOST_SAMPLES:
         raise Error(f"The number of samples must be from 1 to {MOST_SAMPLES:,}, not {samples:,}.")
-    sampler = Sampler(network, evidence)
+    sampler = Sampler(network, evidence, TALLIED_CELLS)
     if method == "prior" and sampler.upstream:
         raise Error(
             "Prior sampling cannot take observations into account. Retract them, or use rejection "

@@ -51,7 +51,9 @@ class Step(NamedTuple):
 class Sampler:
     """A network and its findings, ready to be sampled. Samples are nodes x cases."""
 
-    def __init__(self, network: Network, evidence: EvidenceLike | None = None) -> None:
+    def __init__(
+        self, network: Network, evidence: EvidenceLike | None = None, cells: int = BATCH_CELLS
+    ) -> None:
         require_plain(network)
         self.network = network
         self.evidence = as_evidence(network, evidence)
@@ -63,7 +65,9 @@ class Sampler:
                 self._above.update(step.family)
         most_states = max((len(node.states) for node in network), default=1)
         self._dtype = np.min_scalar_type(most_states)
-        self.batch = max(1, min(BATCH, BATCH_CELLS // max(len(network), 16 * most_states)))
+        self.batch = max(
+            1, min(BATCH, cells // max(len(network), 1), BATCH_CELLS // 16 // most_states)
+        )
 
     @property
     def steps(self) -> list[Step]:

@@ -8,6 +8,7 @@ import numpy as np
 from bayesgui.inference.sampling.estimates import Reading, reading
 from bayesgui.inference.sampling.forward import Step
 from bayesgui.model.arrays import Floats, Ints
+from bayesgui.model.progress import Progress, silent
 
 
 class Tally:
@@ -20,7 +21,7 @@ class Tally:
         self.log_heaviest = -math.inf
         """The sums are in units of the heaviest sample, so that no weight underflows."""
 
-    def add(self, samples: Ints, log_weights: Floats) -> None:
+    def add(self, samples: Ints, log_weights: Floats, progress: Progress = silent) -> None:
         heaviest = max(self.log_heaviest, float(log_weights.max(initial=-math.inf)))
         if heaviest == -math.inf:
             return
@@ -29,7 +30,8 @@ class Tally:
         weights = np.exp(log_weights - heaviest)
         squares = weights * weights
         self._totals = self._totals * shrink + (weights.sum(), squares.sum())
-        for step, sums in zip(self._steps, self._sums, strict=True):
+        for index, (step, sums) in enumerate(zip(self._steps, self._sums, strict=True)):
+            progress(index / len(self._steps))
             states, size = samples[step.row].astype(np.intp), sums.shape[1]
             sums *= shrink[:, None]
             sums[0] += np.bincount(states, weights, size)
@@ -44,10 +46,11 @@ class Tally:
     def log_total(self) -> float:
         return self.log_heaviest + math.log(self._totals[0])
 
-    def readings(self) -> list[Reading]:
+    def readings(self, progress: Progress = silent) -> list[Reading]:
         total, all_squares = self._totals
-        found = []
+        found: list[Reading] = []
         for step, (weights, squares) in zip(self._steps, self._sums, strict=True):
+            progress(len(found) / len(self._steps))
             shares = weights / total
             spread = squares * (1 - shares) ** 2 + (all_squares - squares) * shares**2
             found.append(reading(shares, spread / total**2, self.effective, step.options))

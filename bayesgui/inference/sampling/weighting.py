@@ -2,12 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, reduce
 
 import numpy as np
 
 from bayesgui.inference.logarithms import LOWEST, log_sum, logs_of
-from bayesgui.inference.sampling.conditionals import choose
+from bayesgui.inference.sampling.conditionals import Conditional, choose
 from bayesgui.inference.sampling.estimates import (
     Reading,
     Run,
@@ -27,6 +27,8 @@ Rule = Callable[[Step, Ints, np.random.Generator], Floats | float]
 
 SCOUTS = 4096
 MOST_MISSED = 0.1
+REPEATS = 4
+"""Listing contexts pays if each serves this many samples. A batch then has under 2¹⁶ of them."""
 
 
 def rejection(
@@ -82,10 +84,11 @@ def weigh(step: Step, samples: Ints, rng: np.random.Generator) -> Floats | float
     if step.likelihood is None and not step.hints:
         draw(step, samples, rng)
         return 0.0
-    logs, steering = _log_fits(step, samples)
-    chosen, log_total = choose(logs, rng)
+    contexts, columns = _contexts(step, samples)
+    logs, steering = _log_fits(step, contexts)
+    chosen, log_total = choose(logs, rng, columns)
     samples[step.row] = step.options.take(chosen)
-    return _unsteered(log_total, steering, chosen)
+    return _unsteered(log_total, steering, chosen * logs.shape[1] + columns, columns)
 
 
 def stray(step: Step, samples: Ints, rng: np.random.Generator, rate: float) -> Floats:
@@ -93,16 +96,17 @@ def stray(step: Step, samples: Ints, rng: np.random.Generator, rate: float) -> F
 
     Returns two rows: the log weights, and the log of how much rarer `weigh` makes that draw.
     """
-    logs, steering = _log_fits(step, samples)
+    contexts, columns = _contexts(step, samples)
+    logs, steering = _log_fits(step, contexts)
     possible, log_total = logs > -np.inf, log_sum(logs, 0)
     usual = logs - np.maximum(log_total, LOWEST)
     even = possible / np.maximum(possible.sum(axis=0), 1)
     mixed = logs_of((1 - rate) * np.exp(usual) + rate * even)
-    chosen = choose(mixed, rng)[0]
+    chosen = choose(mixed, rng, columns)[0]
     samples[step.row] = step.options.take(chosen)
-    cell = chosen, np.arange(len(chosen))
-    rarer = usual[cell] - np.maximum(mixed[cell], LOWEST)
-    return np.array([_unsteered(log_total, steering, chosen), rarer])
+    cells = chosen * logs.shape[1] + columns
+    rarer = (usual - np.maximum(mixed, LOWEST)).take(cells)
+    return np.array([_unsteered(log_total, steering, cells, columns), rarer])
 
 
 def fill(
@@ -116,25 +120,48 @@ def fill(
     return total
 
 
-def _log_fits(step: Step, samples: Ints) -> tuple[Floats, Floats | None]:
-    """The log weight of each option in each sample, and the part of it that hints added."""
-    options = step.options
-    logs = step.conditional.log_along(samples[step.family], len(step.family) - 1, options)
+def _contexts(step: Step, samples: Ints) -> tuple[dict[int, Ints], Ints]:
+    """The states of the rows that a draw depends on, and which column of them each sample has.
+
+    Where there are few combinations, each is listed once, and so worked out once.
+    """
+    sizes = dict(zip(step.family, step.definition.shape, strict=True))
+    for family, weights in step.hints:
+        sizes.update(zip(family, weights.shape, strict=True))
+    sizes[step.row], count = 1, samples.shape[1]
+    if REPEATS * math.prod(sizes.values()) > count:
+        return {row: samples[row] for row in sizes}, np.arange(count)
+    numbers, columns = np.arange(math.prod(sizes.values())), np.zeros(count, np.uint16)
+    contexts: dict[int, Ints] = {}
+    stride = 1
+    for row, size in sizes.items():
+        contexts[row] = numbers // stride % size
+        if size > 1:
+            columns += samples[row] * np.uint16(stride)
+        stride *= size
+    return contexts, columns.astype(np.intp)
+
+
+def _log_fits(step: Step, contexts: dict[int, Ints]) -> tuple[Floats, Floats | None]:
+    """The log weight of each option in each context, and the part of it that hints added."""
+
+    def along(family: list[int], table: Conditional) -> Floats:
+        states = np.array([contexts[row] for row in family])
+        return table.log_along(states, len(family) - 1, step.options)
+
+    logs = along(step.family, step.conditional)
     if step.likelihood is not None:
-        logs += np.log(step.likelihood[options, None])
+        logs += np.log(step.likelihood[step.options, None])
     if not step.hints:
         return logs, None
-    steering = np.zeros(logs.shape)
-    for family, weights in step.hints:
-        steering += weights.log_along(samples[family], len(family) - 1, options)
+    steering = reduce(np.add, (along(*hint) for hint in step.hints))
     return logs + steering, steering
 
 
-def _unsteered(log_total: Floats, steering: Floats | None, chosen: Ints) -> Floats:
+def _unsteered(log_total: Floats, steering: Floats | None, cells: Ints, columns: Ints) -> Floats:
     if steering is None:
-        return log_total
-    added: Floats = np.maximum(steering[chosen, np.arange(len(chosen))], LOWEST)
-    return log_total - added
+        return log_total.take(columns)
+    return (log_total - np.maximum(steering, LOWEST)).take(cells)
 
 
 def _keep_or_reject(step: Step, samples: Ints, rng: np.random.Generator) -> Floats | float:
@@ -161,8 +188,8 @@ def _run(
     for done, size in sampler.batches(count):
         samples = sampler.blank(size)
         report = part(progress, done // sampler.batch, -(-count // sampler.batch))
-        log_weights = fill(sampler.steps, rule, samples, rng, report)
-        tally.add(samples, log_weights)
+        log_weights = fill(sampler.steps, rule, samples, rng, part(report, 0, 2))
+        tally.add(samples, log_weights, part(report, 1, 2))
         start = 0
         for end in [*stops[(stops > done) & (stops < done + size)] - done, size] if watched else []:
             running.add(samples[:, start:end], log_weights[start:end])
@@ -175,7 +202,9 @@ def _run(
         for index, step in enumerate(watched)
     }
     log_probability = tally.log_total - math.log(count)
-    return Run(tally.readings(), traces, count, tally.effective, log_probability), tally
+    return Run(
+        tally.readings(lambda _: progress(1)), traces, count, tally.effective, log_probability
+    ), tally
 
 
 def _missed_share(
