@@ -12,6 +12,7 @@ from bayesgui.model.findings import Do, Is, IsNot, Likelihood, as_evidence
 from bayesgui.model.network import Network
 from bayesgui.model.noisy_max import NoisyMax
 from tests.networks import YES_NO, binary, random_rows
+from tests.posteriors import random_noisy_max
 
 
 def wildcatter(with_test=True):
@@ -54,12 +55,6 @@ def umbrella():
     )
 
 
-def random_noisy(rng, parents, size):
-    nothing = np.eye(size)[0]
-    causes = [[nothing, *random_rows(rng, (len(p.states), size))[1:]] for p in parents]
-    return NoisyMax(causes, random_rows(rng, (size,)), [0] * len(parents), range(size))
-
-
 def random_diagram(rng, chances=4, decisions=2, ordered=True, zeros=0.15):
     """With zeros, noisy-MAX, weights of either sign, and its nodes in no particular order."""
     nodes, last = [], []
@@ -77,7 +72,7 @@ def random_diagram(rng, chances=4, decisions=2, ordered=True, zeros=0.15):
         parents = some(0, 3)
         shape = (*(len(parent.states) for parent in parents), len(states))
         noisy = rng.random() < 0.2
-        table = random_noisy(rng, parents, len(states)) if noisy else random_rows(rng, shape, zeros)
+        table = random_noisy_max(rng, shape) if noisy else random_rows(rng, shape, zeros)
         nodes.append(chance(name, states, table, parents))
     utilities = []
     for index in range(rng.integers(1, 4)):

@@ -6,45 +6,48 @@ from bayesgui.model.building import chance
 from bayesgui.model.findings import Do, Is, IsNot, Likelihood
 from bayesgui.model.network import Network
 from bayesgui.model.noisy_max import NoisyMax
-from tests.networks import YES_NO, binary, full_joint, random_rows
+from tests.networks import YES_NO, binary, random_rows
+
+
+def random_finding(rng, node):
+    state = node.states[rng.integers(len(node.states))]
+    weights = random_rows(rng, (len(node.states),), 0.2) * 3
+    return [Is(state), Is(state), Do(state), IsNot(state), Likelihood(weights)][rng.integers(5)]
 
 
 def random_findings(rng, network, count):
-    findings = {}
-    for name in rng.permutation(list(network.names))[:count].tolist():
-        states = network[name].states
-        state = states[rng.integers(len(states))]
-        soft = Likelihood(rng.random(len(states)) + 0.1)
-        findings[name] = [Is(state), Is(state), Do(state), IsNot(state), soft][rng.integers(5)]
-    return findings
+    names = rng.permutation(list(network.names))[:count].tolist()
+    return {name: random_finding(rng, network[name]) for name in names}
 
 
-def weighted_joint(network, evidence):
-    """P(every node, evidence), with an axis for each node in the network's own order."""
-    forced = [
-        chance(name, network[name].states, found.weights(network[name]))
-        for name, found in evidence.items()
-        if isinstance(found, Do)
-    ]
-    joint = full_joint(network.updated(*forced))
-    for axis, node in enumerate(network):
-        if node.name in evidence:
-            weights = evidence[node.name].weights(node)
-            joint = joint * weights.reshape([-1] + [1] * (joint.ndim - axis - 1))
-    return joint
+def weighted_joint(network, evidence, without=None):
+    """P(every node, evidence), in the network's own order, perhaps leaving one table out."""
+    axes, operands = list(network.names), []
+    for node in network:
+        finding = evidence.get(node.name)
+        cut = isinstance(finding, Do) or node.name == without
+        table = np.ones(node.table.shape) if cut else node.table
+        operands.append(table * finding.weights(node) if finding else table)
+        operands.append([axes.index(name) for name in (*node.parents, node.name)])
+    return np.einsum(*operands, range(len(axes)))
+
+
+def onto(network, joint, names):
+    axes = list(network.names)
+    return np.einsum(joint, range(len(axes)), [axes.index(name) for name in names])
 
 
 def posterior(network, evidence, *names):
-    joint, axes = weighted_joint(network, evidence), list(network.names)
-    return np.einsum(joint, range(len(axes)), [axes.index(name) for name in names]) / joint.sum()
+    joint = weighted_joint(network, evidence)
+    return onto(network, joint, names) / joint.sum()
 
 
-def random_noisy_max(rng, sizes, own, zeros=0.2):
-    ranking = rng.permutation(own).tolist()
-    causes = [random_rows(rng, (size, own), zeros) for size in sizes]
-    for rows in causes:
-        rows[0] = np.eye(own)[ranking[0]]
-    return NoisyMax(causes, random_rows(rng, (own,), zeros), [0] * len(sizes), ranking)
+def random_noisy_max(rng, shape):
+    ranking, off = rng.permutation(shape[-1]), [rng.integers(size) for size in shape[:-1]]
+    causes = [random_rows(rng, (size, shape[-1]), 0.2) for size in shape[:-1]]
+    for rows, state in zip(causes, off, strict=True):
+        rows[state] = np.eye(shape[-1])[ranking[0]]
+    return NoisyMax(causes, random_rows(rng, shape[-1:], 0.2), off, ranking)
 
 
 def noisy_or(name, parents, strength, leak):

@@ -18,54 +18,25 @@ from bayesgui.model.errors import (
     UnknownName,
     Unsupported,
 )
-from bayesgui.model.findings import Do, Is, IsNot, Likelihood
+from bayesgui.model.findings import Do, Is
 from bayesgui.model.network import Network
-from bayesgui.model.noisy_max import NoisyMax
 from bayesgui.model.progress import Cancelled
 from bayesgui.model.tables import Table
 from tests.networks import YES_NO, binary, burglary, full_joint, random_network, random_rows
-
-
-def noisy_max(rng, shape):
-    ranking, off = rng.permutation(shape[-1]), [rng.integers(size) for size in shape[:-1]]
-    causes = [random_rows(rng, (size, shape[-1]), 0.2) for size in shape[:-1]]
-    for rows, state in zip(causes, off, strict=True):
-        rows[state] = np.eye(shape[-1])[ranking[0]]
-    return NoisyMax(causes, random_rows(rng, shape[-1:], 0.2), off, ranking)
+from tests.posteriors import onto, random_finding, random_noisy_max, weighted_joint
 
 
 def renumbered(rng, node):
     shape = node.definition.shape
-    numbers = noisy_max(rng, shape) if rng.random() < 0.3 else Table(random_rows(rng, shape, 0.2))
+    numbers = (
+        random_noisy_max(rng, shape) if rng.random() < 0.3 else Table(random_rows(rng, shape, 0.2))
+    )
     return replace(node, definition=numbers)
 
 
 def mixed_network(rng):
     network = random_network(rng, rng.integers(1, 10), most_parents=4)
     return network.updated(*(renumbered(rng, node) for node in network))
-
-
-def random_finding(rng, node):
-    state = node.states[rng.integers(len(node.states))]
-    weights = random_rows(rng, (len(node.states),), 0.2) * 3
-    return [Is(state), Is(state), Do(state), IsNot(state), Likelihood(weights)][rng.integers(5)]
-
-
-def weighted_joint(network, evidence, without=None):
-    """P(every node, evidence) by brute force, perhaps leaving one table out."""
-    axes, operands = list(network.names), []
-    for node in network:
-        finding = evidence.get(node.name)
-        cut = isinstance(finding, Do) or node.name == without
-        table = np.ones(node.table.shape) if cut else node.table
-        operands.append(table * finding.weights(node) if finding else table)
-        operands.append([axes.index(name) for name in (*node.parents, node.name)])
-    return np.einsum(*operands, range(len(axes)))
-
-
-def onto(network, joint, names):
-    axes = list(network.names)
-    return np.einsum(joint, range(len(axes)), [axes.index(name) for name in names])
 
 
 def assert_close(found, right):

@@ -4,8 +4,8 @@ import pytest
 from bayesgui.inference.elimination import eliminate
 from bayesgui.inference.factors import Factor, definition_factors, network_factors, relevant_nodes
 from bayesgui.model.findings import Do, Is
-from tests.inference.test_engine import noisy_max
 from tests.networks import burglary
+from tests.posteriors import random_noisy_max
 
 
 def test_axes_are_lined_up_by_variable():
@@ -16,7 +16,7 @@ def test_axes_are_lined_up_by_variable():
 
 @pytest.mark.parametrize("ranks", [None, {"a": 2, "b": 3, "c": 0, "d": 1}])
 def test_a_noisy_max_chain_sums_to_the_full_table(ranks):
-    definition = noisy_max(np.random.default_rng(1), (2, 3, 4, 2, 3))
+    definition = random_noisy_max(np.random.default_rng(1), (2, 3, 4, 2, 3))
     chain = definition_factors(definition, "abcd", "x", ranks)
     assert len(chain) == 4
     assert all(factor.values.min() >= 0 for factor in chain)

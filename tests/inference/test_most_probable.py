@@ -30,7 +30,7 @@ def test_agrees_with_brute_force(seed):
     rng = np.random.default_rng(seed)
     network = random_network(rng, 6)
     parents = list(network)[:5]
-    noisy = random_noisy_max(rng, [len(parent.states) for parent in parents], 4)
+    noisy = random_noisy_max(rng, (*(len(parent.states) for parent in parents), 4))
     network = network.updated(chance("Effect", "abcd", noisy, parents))
     evidence = random_findings(rng, network, seed % 4)
     check(network, evidence, None)

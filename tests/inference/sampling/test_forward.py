@@ -34,7 +34,7 @@ def test_any_number_of_states(size):
 @pytest.mark.parametrize("seed", range(8))
 def test_noisy_max_is_drawn_and_scored_as_its_table(seed):
     rng = np.random.default_rng(seed)
-    noisy = random_noisy_max(rng, (2, 3, 2), 3)
+    noisy = random_noisy_max(rng, (2, 3, 2, 3))
     compact, full = NoisyConditional(noisy), TableConditional(noisy.table)
     family = np.array([rng.integers(size, size=20_000) for size in noisy.shape])
     assert_drawn_from(noisy.table / 12, (*family[:3], compact.draw(family[:3], 20_000, rng)))
