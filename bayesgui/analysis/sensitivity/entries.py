@@ -20,9 +20,8 @@ from bayesgui.model.phrasing import fresh_name
 from bayesgui.model.reach import reach
 from bayesgui.model.tables import Table
 
-BRIEF = 10
-"""If the parents' names add up to more characters, a symbol gives only their states, unless two
-parents share the name of a state."""
+BRIEF = 24
+"""If the parents' names add up to more characters, a symbol gives only their states."""
 
 
 class Entry(NamedTuple):
@@ -52,10 +51,7 @@ def describe_entry(network: Network, entry: Entry) -> str:
 def entry_symbol(network: Network, entry: Entry) -> str:
     """Short enough for a list, as in “P(Wet = yes | Rain = no)”."""
     node, row = network[entry.node], _given(network, entry)
-    parents = [network[name] for name in node.parents]
-    states = [state for parent in parents for state in parent.states]
-    is_long = len(entry.row) > 1 and sum(len(parent.label) for parent in parents) > BRIEF
-    if is_long and len(set(states)) == len(states):
+    if len(entry.row) > 1 and sum(len(network[name].label) for name in node.parents) > BRIEF:
         row = _given(network, entry, "{state}")
     if entry.state is None:
         return f"{node.label}({row})" if row else node.label

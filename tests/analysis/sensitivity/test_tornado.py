@@ -179,7 +179,7 @@ def test_time_arcs_point_to_unrolling():
         tornado(Network([rain]), ("Rain", "yes"))
 
 
-def test_a_symbol_names_the_parents_whose_states_read_alike():
+def test_a_symbol_names_parents_of_an_ordinary_length():
     assert (
         entry_symbol(asia(), Entry("either", (0, 1), 0)) == "P(either = yes | lung = yes, tub = no)"
     )
