@@ -63,9 +63,9 @@ def test_a_network_with_a_decision(user, tmp_path):
     save_scenario(user, "Stubborn", ("Umbrella", "leave"))
     user.press("Compare")
     table = user.find("Scenarios side by side")
-    choices = [table.text(1, column) for column in (2, 3, 5, 7)]
+    choices = [table.text(1, column) for column in range(2, 6)]
     assert choices == ["★ wait and see", "★ leave", "★ take", "◉ leave"]
-    assert not table.horizontalScrollBar().maximum()
+    assert table.columnViewportPosition(6) < table.viewport().width()
     _, total, *_ = copied(user, user.window.tabs.current())
     assert numbers(total[2:6]) == [77, 4900 / 53.5, 56, 28]
 

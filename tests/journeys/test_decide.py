@@ -69,7 +69,7 @@ def test_the_airport_decision_is_built_by_mouse(user):
     assert texts(outcomes.bars) == [("0", "90.0%"), ("−400", "10.0%")]
     user.click_row(outcomes.table, 0)
     assert texts(outcomes.bars) == [("−60", "99.0%"), ("−460", "1.0%")]
-    assert texts(user.panel("Decide", "Find out").bars) == [("Jam", "worth 30 before Early")]
+    assert texts(user.panel("Decide", "Find out").bars) == [("Jam", "worth 30")]
 
     flips = user.panel("Sensitivity", "Thresholds")
     assert ["P(Jam = yes)", "0.1", "above 0.166667", "yes"] in lines(flips.table)

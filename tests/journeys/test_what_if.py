@@ -160,7 +160,7 @@ def test_scenarios_side_by_side_copy_as_numbers(user, tmp_path):
     user.observe("Catch", "yes")
     assert cells(page.table)[0] == [
         *("Cavity", "yes", "20.0%"),
-        *("60.0%", "+40.0 pts", "87.1%", "+67.1 pts"),
+        *("60.0%", "87.1%", "+40.0 pts", "+67.1 pts"),
     ]
     pick(user, "Baseline", "=Ache")
     user.click_row(page.table, 0)

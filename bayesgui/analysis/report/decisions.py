@@ -42,7 +42,7 @@ def sensitivity_pages(model: Model, reading: Reading, progress: Progress) -> Ite
         "would move it if wrong, these matter most. Each probability is moved by 0.1, and each "
         "utility by a tenth of its table’s range, while the policy stays as it is."
     )
-    header = ["Number", "Now", "If it were", "Expected utility", "If it were", "Expected utility"]
+    header = ["Number", "Now", "Lower", "Gives", "Higher", "Gives"]
     if rows:
         yield Page("", [Paragraph(opening), Grid(header, rows, range(1, len(header)))])
 

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from PySide6.QtCore import Qt, Signal
 
 from bayesgui.analysis.reader import Reader
-from bayesgui.analysis.scenarios import CHOICE, Comparison, Row, compare, line_up
+from bayesgui.analysis.scenarios import CHOICE, Comparison, Outcome, Row, compare, line_up
+from bayesgui.analysis.working.notation import shortened
 from bayesgui.formats.data.writing import write_rows
 from bayesgui.model.progress import Progress
 from bayesgui.ui.canvas.look import FINDING_LOOKS
@@ -115,24 +116,27 @@ def _sheet(found: Comparison) -> Sheet:
 
 
 def _rows(found: Comparison) -> Rows:
+    """The scenarios come before the changes, so that they are in sight together."""
+    indices = range(len(found.outcomes))
+    others = [index for index in indices if index != found.baseline]
     headings = ["Node", "State"]
-    for index, outcome in enumerate(found.outcomes):
-        name = textwrap.fill(outcome.name, 16, max_lines=2, placeholder="…") or outcome.name
-        headings += [
-            name + "\n(sampled)" * outcome.is_sampled,
-            *["Change"] * (index != found.baseline),
-        ]
+    headings += map(_heading, found.outcomes)
+    headings += [f"Change in\n{shortened(found.outcomes[index].name, 16)}" for index in others]
 
     def cells(at: int) -> Sequence[Cell]:
         line = found.rows[at]
-        result = [Cell(line.label, ink="disabled" * found.continues(at)), Cell(line.state)]
-        for index in range(len(found.outcomes)):
-            result.append(_entry(found, line, index))
-            if index != found.baseline:
-                result.append(_difference(line, index, found.baseline))
-        return result
+        return [
+            Cell(line.label, ink="disabled" * found.continues(at)),
+            Cell(line.state),
+            *(_entry(found, line, index) for index in indices),
+            *(_difference(line, index, found.baseline) for index in others),
+        ]
 
     return Rows(headings, len(found.rows), cells, range(2, len(headings)))
+
+
+def _heading(outcome: Outcome) -> str:
+    return textwrap.fill(shortened(outcome.name, 28), 15) + "\n(sampled)" * outcome.is_sampled
 
 
 def _entry(found: Comparison, line: Row, index: int) -> Cell:

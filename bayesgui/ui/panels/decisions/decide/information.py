@@ -53,8 +53,8 @@ class InformationPage(Study[Leads]):
         self.note = ElidedLabel(look="muted")
         self.ranking = Placeholder(self.bars)
         lists = row(self.ranking, self.useless, spacing=18)
-        lists.setStretch(0, 1)
-        lists.setStretch(1, 1)
+        lists.setStretch(0, 4)
+        lists.setStretch(1, 5)
         tools = [label("Worth finding out for", "title"), self.targets, self.when]
         self.arrange(tools, column(lists, self.note), _sheet)
         self.when.picked.connect(self.refresh)
@@ -114,7 +114,8 @@ def _worths(setting: Setting, before: str | None, progress: Progress) -> Leads:
         if value:
             tip = f"Knowing {node} {when} would raise the expected utility by {number(value)}."
             text = f"worth {number(value, 4)}"
-            leads.append(Lead(name, Bar(node, f"{text} {when}", [(value, "bar")], tip), text))
+            timed = f"{text} {when}" if len(setting.open) > 1 else text
+            leads.append(Lead(name, Bar(node, timed, [(value, "bar")], tip), text))
         else:
             useless.append((network[name], "Knowing it would change no choice."))
     useless += [(network[name], why) for name, why in reasons.items()]

@@ -41,7 +41,6 @@ class OutcomesPage(Study[list[Risk]]):
         self.decisions = self.decision_picker()
         self.kind = choice("Chart", "Chance of each total", "Cumulative, side by side")
         self.table = RowsView("Options")
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.bars = Bars("Outcomes")
         self.plot = Plot("Cumulative outcomes")
         self._heading = ElidedLabel(look="title")
@@ -71,6 +70,7 @@ class OutcomesPage(Study[list[Risk]]):
         ]
         headings = ["Option", "Expected", "Deviation", "Worst", "Best"]
         self.table.show_rows(Rows.of(headings, rows, range(1, 5)))
+        self.table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         index = max(
             range(len(result)),
             key=lambda i: (result[i].name == self._option, result[i].outcomes.mean),
