@@ -7,7 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QPoint, QSignalBlocker, Qt
-from PySide6.QtWidgets import QCheckBox, QMenu
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QMenu
 
 from bayesgui.formats.data.table import Data, Role
 from bayesgui.learning.intervals import Binning, parse_cuts
@@ -23,7 +24,6 @@ from bayesgui.ui.panels.classify.requests import DATA, FIT
 from bayesgui.ui.panels.requests import OpenData
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import (
-    STRETCH,
     ElidedLabel,
     boxed,
     button,
@@ -78,10 +78,14 @@ class DataPage(FilePage[tuple[Data, str | None]]):
             top.addWidget(link)
         top.setStretchFactor(self._summary, 1)
         smoothing = row(label("Smoothing", "muted"), self._smoothing)
-        options = row(
-            self._reading, STRETCH, self._numbers, self._texts, smoothing, self._tree, spacing=12
-        )
-        self.arrange(column(top, options, spacing=6), self._table, "Showing the data")
+        self._learning = boxed(row(self._numbers, self._texts, smoothing, self._tree, spacing=12))
+        self._options = row(spacing=6)
+        for tools in (self._reading, self._learning):
+            self._options.addWidget(tools, 0, Qt.AlignmentFlag.AlignLeft)
+        self._options.setStretch(0, 1)
+        self._numbers.hide()
+        self._texts.hide()
+        self.arrange(column(top, self._options, spacing=6), self._table, "Showing the data")
         bench.first_read.connect(self._invite)
 
     def objection(self, network: Network) -> Message | None:
@@ -91,6 +95,7 @@ class DataPage(FilePage[tuple[Data, str | None]]):
         data, bench = source.data, self.bench
         self._reading.show_options(source.options, data)
         self._show_settings(source)
+        self._wrap_options()
         self._class.setEnabled(data is not None)
         stale = bool(data and source.target) and not bench.in_step
         self._learn.setVisible(stale and not bench.learning.busy)
@@ -112,6 +117,15 @@ class DataPage(FilePage[tuple[Data, str | None]]):
 
     def present(self, result: tuple[Data, str | None]) -> None:
         self._table.show_data(*result)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._wrap_options()
+
+    def _wrap_options(self) -> None:
+        """They take a second line rather than be squeezed."""
+        wanted = self._reading.sizeHint().width() + self._learning.sizeHint().width() + 36
+        ways = QBoxLayout.Direction
+        self._options.setDirection(ways.LeftToRight if wanted <= self.width() else ways.TopToBottom)
 
     def _invite(self) -> None:
         if self.isVisible():

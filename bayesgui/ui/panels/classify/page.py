@@ -75,6 +75,7 @@ class FilePage(BenchPage, Generic[T]):
         self.result: ResultView[T] = ResultView(
             self.session, doing, boxed(layout), self.present, self._ways_on
         )
+        self.result.say("")
         self.lay_out(tools, self.result)
 
     def show_source(self, source: Source) -> None:

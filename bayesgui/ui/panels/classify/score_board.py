@@ -67,6 +67,7 @@ class ScoreBoard(QWidget):
         ):
             for at, stretch in enumerate(stretches):
                 layout.setStretch(at, stretch)
+        self._body = body
         self.setLayout(body)
 
     def show_scores(self, scores: Validation, held_out: bool) -> None:
@@ -85,6 +86,7 @@ class ScoreBoard(QWidget):
         header = self._matrix.horizontalHeader()
         header.setSectionResizeMode(modes.Stretch if few else modes.Interactive)
         header.setSectionResizeMode(0, modes.Interactive)
+        self._body.setStretch(0, 4 if few else 7)
         kept = self._state.value if self._state.value in states else states[scores.rarest]
         self._state.offer({state: state for state in states}, kept)
         self._unlist()
