@@ -75,7 +75,7 @@ def split_text(text: bytes, source: str, options: ReadOptions, progress: Progres
         inside = quoted.fullmatch(cell)
         return inside[1].replace(quote * 2, quote).strip() if inside else cell
 
-    grid = replace(cut(encoded(), separator, source, cell_text), separator=separator)
+    grid = replace(cut(encoded(), len(text) + 1, separator, source, cell_text), separator=separator)
     if not breaks:
         return grid
     inner = np.concatenate(breaks)

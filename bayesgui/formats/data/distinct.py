@@ -66,7 +66,7 @@ def code_type(count: int) -> type[np.signedinteger]:
     return np.int16 if count < 2**15 - 1 else np.int32
 
 
-def distinct(content: bytearray, edges: Ints) -> Iterator[Cells]:
+def distinct(content: memoryview, edges: Ints) -> Iterator[Cells]:
     """The cells of neighbouring columns, as a `Grid` holds them."""
     starts, lengths = edges[:-1], np.diff(edges, axis=0)
     lengths -= lengths > 0
@@ -104,10 +104,12 @@ def _as_keys(gathered: NDArray[np.void], lengths: Ints) -> Cells:
     return Cells(codes, Packed(keys[firsts].view(f"S{size}").ravel()))
 
 
-def _one_by_one(content: bytearray, starts: Ints, lengths: Ints) -> Cells:
+def _one_by_one(content: memoryview, starts: Ints, lengths: Ints) -> Cells:
     seen: dict[str, int] = {}
     places = zip(starts.tolist(), lengths.tolist(), strict=True)
-    codes = [seen.setdefault(content[at : at + size].decode(), len(seen)) for at, size in places]
+    codes = [
+        seen.setdefault(str(content[at : at + size], "utf-8"), len(seen)) for at, size in places
+    ]
     return Cells(np.array(codes, code_type(len(seen))), list(seen))
 
 

@@ -18,12 +18,12 @@ MAX_COLUMNS = 50_000
 MAX_BYTES = 2**31 - 2**10
 INNER_SEPARATOR, INNER_BREAK = "\x1f", "\x1e"
 """What stands in for a separator and for a line break inside a cell."""
-_CELLS_AT_ONCE = 2_000_000
+_CELLS_AT_ONCE = 6_000_000
 
 
 @dataclass(frozen=True, eq=False)
 class Grid:
-    content: bytearray
+    content: memoryview
     """All the text in UTF-8, and `LONGEST` spare bytes."""
     edges: Ints
     """By column, then row: where a cell starts in `content`. One more column ends the last."""
@@ -43,7 +43,7 @@ class Grid:
     def rows(self, start: int, count: int) -> list[list[str]]:
         text, content = cache(self.text), self.content
         return [
-            [text(content[at : max(at, end - 1)].decode()) for at, end in pairwise(edges)]
+            [text(str(content[at : end - 1], "utf-8")) for at, end in pairwise(edges)]
             for edges in self.edges[:, start : start + count].T.tolist()
         ]
 
@@ -57,10 +57,19 @@ class Grid:
                 yield cells
 
 
-def cut(blocks: Iterable[bytes], separator: str, source: str, text: Callable[[str], str]) -> Grid:
+def cut(
+    blocks: Iterable[bytes],
+    most_bytes: int,
+    separator: str,
+    source: str,
+    text: Callable[[str], str],
+) -> Grid:
     """The grid of blocks of whole lines, in which every separator ends a cell."""
-    content, parts, widths = bytearray(), list[Ints](), [np.zeros(0, np.intp)]
-    rows = width = 0
+    if most_bytes > MAX_BYTES:
+        raise TooLarge(f"{source} holds over 2 GB of text, which is the limit.")
+    content = np.zeros(most_bytes + LONGEST, np.uint8)
+    parts, widths = list[Ints](), [np.zeros(0, np.intp)]
+    rows = width = size = 0
     for block in blocks:
         letters = np.frombuffer(block, np.uint8)
         breaks = letters == ord("\n")
@@ -68,24 +77,24 @@ def cut(blocks: Iterable[bytes], separator: str, source: str, text: Callable[[st
         lasts = _last_cells(breaks, ends)
         widths.append(np.diff(lasts, prepend=-1))
         rows, width = rows + len(lasts), max(width, most := int(widths[-1].max()))
-        check_size(source, rows, width, len(content) + len(block))
+        check_size(source, rows, width)
         starts = np.empty(len(ends) + 1, np.int32)
-        starts[0] = len(content)
-        np.add(ends, len(content) + 1, out=starts[1:], casting="unsafe")
+        starts[0] = size
+        np.add(ends, size + 1, out=starts[1:], casting="unsafe")
         if len(ends) == most * len(lasts):
             parts.append(sliding_window_view(starts, most + 1)[::most].T)
         else:
             places = np.minimum(np.arange(most + 1)[:, None] - widths[-1], 0)
             parts.append(starts.take(places + lasts + 1))
-        content += block
+        content[size : size + len(block)] = letters
+        size += len(block)
     edges = np.empty((width + 1, rows), np.int32)
     while parts:
         part = parts.pop()
         block_rows = slice(rows - part.shape[1], rows)
         edges[: len(part), block_rows], edges[len(part) :, block_rows] = part, part[-1]
         rows = block_rows.start
-    content += bytes(LONGEST)
-    return Grid(content, edges, np.arange(edges.shape[1]) + 1, np.concatenate(widths), text)
+    return Grid(content.data, edges, np.arange(edges.shape[1]) + 1, np.concatenate(widths), text)
 
 
 def _last_cells(breaks: np.ndarray, ends: Ints) -> Ints:
@@ -95,9 +104,9 @@ def _last_cells(breaks: np.ndarray, ends: Ints) -> Ints:
     return lasts if not rest and breaks[ends[lasts]].all() else np.flatnonzero(breaks[ends])
 
 
-def check_size(source: str, rows: int, columns: int, size: int = 0) -> None:
-    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS or size > MAX_BYTES:
+def check_size(source: str, rows: int, columns: int) -> None:
+    if columns > MAX_COLUMNS or rows * columns > MAX_CELLS:
         raise TooLarge(
             f"{source} has {rows:,} rows of up to {columns:,} cells. The limits are "
-            f"{MAX_COLUMNS:,} columns, {MAX_CELLS:,} cells and 2 GB of text."
+            f"{MAX_COLUMNS:,} columns and {MAX_CELLS:,} cells."
         )

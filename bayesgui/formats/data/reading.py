@@ -30,15 +30,8 @@ _PIECE = 2**17
 
 def read_data(path: Path, options: ReadOptions = DEFAULTS, progress: Progress = silent) -> Data:
     """A CSV, TSV or Netica case file, or a sheet of a workbook."""
-    path, splitting = Path(path), part(progress, 0, 2)
-    if path.suffix.lower() in WORKBOOK_SUFFIXES:
-        grid = read_sheet(path, options.sheet, splitting)
-    else:
-        text = _in_utf8(path, splitting)
-        text = without_comments(text) if path.suffix.lower() == ".cas" else text
-        grid = split_text(text, str(path), options, splitting)
-        del text
-    return _understand(grid, str(path), options, part(progress, 1, 2))
+    splitting, understanding = part(progress, 0, 2), part(progress, 1, 2)
+    return _understand(_grid(Path(path), options, splitting), str(path), options, understanding)
 
 
 def parse_data(
@@ -61,6 +54,14 @@ def expecting(
     names.update(filter(None, columns))
     states = {*options.states, *(state for node in nodes for state in node.states)}
     return replace(options, names=names, states=states)
+
+
+def _grid(path: Path, options: ReadOptions, progress: Progress) -> Grid:
+    if path.suffix.lower() in WORKBOOK_SUFFIXES:
+        return read_sheet(path, options.sheet, progress)
+    text = _in_utf8(path, progress)
+    text = without_comments(text) if path.suffix.lower() == ".cas" else text
+    return split_text(text, str(path), options, progress)
 
 
 def _in_utf8(path: Path, progress: Progress) -> bytes:
@@ -93,7 +94,8 @@ def _understand(grid: Grid, source: str, options: ReadOptions, progress: Progres
 
     coded = list(grid.columns(first, part(progress, 0, 3)))
     rows, left_out = case_rows(grid, first, coded, header, options.keep_gaps)
-    grid.content.clear()  # the raw cells of a large file take as much memory as all the rest
+    # The raw cells of a large file take as much memory as all the rest.
+    grid = replace(grid, content=memoryview(b""))
     if not len(rows):
         raise FileError(source, "There are column names here, but no rows of data below them.")
     lines, widths = grid.lines[first:][rows], grid.widths[first:][rows]

@@ -30,7 +30,7 @@ def state_indices(column: Column, node: Node) -> States:
     _name_states(column, node, states)
     unknown = np.flatnonzero(states == _UNKNOWN)
     rows = np.flatnonzero(np.isin(column.codes, unknown)) if len(unknown) else unknown
-    labels = [f"“{column.labels[code]}”" for code in np.unique(column.codes[rows])[:5].tolist()]
+    labels = [f"“{column.labels[code]}”" for code in unknown[:5].tolist()]
     lookup = np.append(states.clip(MISSING), MISSING).astype(np.min_scalar_type(-len(node.states)))
     shown = [*labels[:3], "others"] if len(labels) > 4 else labels
     return States(lookup.take(column.codes), rows, listed(shown))

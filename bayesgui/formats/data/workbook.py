@@ -28,7 +28,8 @@ def read_sheet(path: Path, wanted: str | None, progress: Progress) -> Grid:
     if sheet.start is None:
         raise FileError(path, f"The sheet “{sheet.name}” is empty.")
     check_size(str(path), sheet.height, sheet.width)
-    grid = cut(_blocks(sheet, progress), INNER_SEPARATOR, str(path), _cell_text)
+    blocks = list(_blocks(sheet, progress))
+    grid = cut(blocks, sum(map(len, blocks)), INNER_SEPARATOR, str(path), _cell_text)
     others = [name for name in names if name != sheet.name]
     chosen = f"The largest of {len(names)} sheets was read: “{sheet.name}”."
     notices = (chosen,) if others and wanted is None else ()
