@@ -17,6 +17,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.model.resources import RESOURCES
+from bayesgui.ui.widgets.fields import finish_typing
 from bayesgui.ui.widgets.messages import Message
 from bayesgui.ui.widgets.theme import theme
 from bayesgui.ui.window import Window
@@ -33,7 +34,7 @@ def run(path: Path | None, on_no_display: Callable[[], None]) -> None:
     qInstallMessageHandler(None)
     prepare(application)
     sys.excepthook = show_unexpected
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    keep_work_on_signals()
     window = Window()
     window.show()
     if path:
@@ -50,6 +51,29 @@ def prepare(application: QApplication) -> None:
     sys.setswitchinterval(SWITCH_INTERVAL)
     _collect_garbage_on(application)
     _warm_up_on(application)
+
+
+def keep_work_on_signals() -> None:
+    """Ctrl+C in the terminal, or the end of the session, leaves everything for the next start."""
+
+    def heard(number: int, frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # so that a second one does not wait
+        QTimer.singleShot(0, lambda: leave(number))  # not in the middle of an edit
+
+    def leave(number: int) -> None:
+        try:
+            for window in Window.all_open:
+                finish_typing(window)
+                window.files.recovery.keep_now()
+        finally:
+            signal.raise_signal(number)
+
+    for number in signal.Signals:
+        if (
+            number.name in ("SIGINT", "SIGTERM", "SIGHUP")
+            and signal.getsignal(number) != signal.SIG_IGN
+        ):
+            signal.signal(number, heard)
 
 
 def show_unexpected(

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from bayesgui.formats.drawn import is_native, read_drawn
@@ -17,15 +17,19 @@ from bayesgui.model.snapshot import Model
 from bayesgui.ui.file_dialogs import DATA_KIND, FileKind, choose_to_open, choose_to_save
 from bayesgui.ui.state.recovery import Copy, Recovery, abandoned
 from bayesgui.ui.state.session import Session
-from bayesgui.ui.state.settings import remember_file
+from bayesgui.ui.state.settings import remember_file, remember_folder
 from bayesgui.ui.widgets.fields import finish_typing
 from bayesgui.ui.widgets.messages import Message, ask
 
 Opened = tuple[Model, list[str]]
 Stamp = tuple[int, int] | None
+_RECOVERED = " (recovered)"
 
 
 class Files(QObject):
+    offered = Signal(object)
+    """A `Message` that offers the work of a crashed window back, or None if there is none."""
+
     def __init__(self, window: QWidget, session: Session) -> None:
         super().__init__(window)
         self._window, self._session, self._document = window, session, session.document
@@ -61,6 +65,7 @@ class Files(QObject):
             self._stamp = stamp
             if not example:
                 remember_file(path)
+                remember_folder(path.parent)
 
         def confirmed(result: Opened) -> None:
             before_asking = _stamp(path)
@@ -87,18 +92,25 @@ class Files(QObject):
         return self._write(path)
 
     def save_as(self) -> bool:
-        stem = self._document.name.removesuffix(NATIVE.extensions[0])
-        path = choose_to_save(
-            self._window, "Save as", stem, [FileKind(NATIVE.name, NATIVE.extensions)]
-        )
+        kinds = [FileKind(NATIVE.name, NATIVE.extensions)]
+        path = choose_to_save(self._window, "Save as", self._document.stem, kinds)
         return path is not None and self._write(path)
+
+    def may_close(self) -> bool:
+        running = [job.request.label for job in self._session.writers if job.request]
+        if running and not ask(
+            self._window, f"{running[0]} has not finished.", "Cancel to wait.", "Close without it"
+        ):
+            return False
+        return self.may_discard()
 
     def may_discard(self) -> bool:
         finish_typing(self._window)
         drafts = self._session.drafts.names
         if drafts and not ask(
             self._window,
-            f"{listed(drafts)} has a draft: rows that do not sum to 1, or an unfinished formula.",
+            f"There is a draft in {listed(drafts)}: rows that do not sum to 1, or an unfinished "
+            "formula.",
             "Drafts cannot be saved. Cancel to finish them.",
             "Drop the drafts",
         ):
@@ -116,7 +128,9 @@ class Files(QObject):
                 ("Recover", self._claiming(copy, self._recover)),
                 ("Discard it", self._claiming(copy, self._forget)),
             )
-            self._session.tell(Message(text, "warning", offers))
+            self.offered.emit(Message(text, "warning", offers))
+        else:
+            self.offered.emit(None)
 
     def _claiming(self, copy: Copy, action: Callable[[Copy], None]) -> Callable[[], None]:
         """Another window may have taken the copy since it was offered."""
@@ -125,21 +139,30 @@ class Files(QObject):
         )
 
     def _recover(self, copy: Copy) -> None:
+        def put_back() -> None:
+            copy.release()
+            self.offer_recovery()
+
+        def failed(error: Error) -> None:
+            self._session.report(error)
+            put_back()
+
         def recovered(result: Opened) -> None:
             if not self.may_discard():
-                copy.release()
+                put_back()
                 return
-            self._show(
-                result[0], f"{copy.name.removesuffix(NATIVE.extensions[0])} (recovered)", None
-            )
+            self._show(result[0], f"{copy.name.removesuffix(_RECOVERED)}{_RECOVERED}", None)
             self._document.history.resetClean()
             self.recovery.adopt(copy)
             self.offer_recovery()
 
-        self._job.start("Recovering", partial(read_drawn, copy.model_path), recovered)
+        self._job.start("Recovering", partial(read_drawn, copy.model_path), recovered, failed)
 
     def _forget(self, copy: Copy) -> None:
-        copy.discard()
+        question = f"Discard the unsaved work on “{copy.name}”?"
+        if ask(self._window, question, "This cannot be undone.", "Discard"):
+            copy.discard()
+        copy.release()
         self.offer_recovery()
 
     def _show(

@@ -1,22 +1,22 @@
 """The message, and the way out, for each reason why beliefs are missing or approximate."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from bayesgui.analysis.readings import Status
 from bayesgui.inference.sampling.estimates import Unreliable
-from bayesgui.model.errors import TooLarge
+from bayesgui.model.errors import Error, TooLarge
 from bayesgui.ui.panels.requests import OnPage
 from bayesgui.ui.state import editing
 from bayesgui.ui.state.jobs import Stopped
 from bayesgui.ui.state.session import Session
-from bayesgui.ui.widgets.messages import Message, Offer
+from bayesgui.ui.widgets.messages import Message, Offer, Tone
 
 MOST_OFFERS = 3
 
 
 def describe_problem(session: Session) -> Message | None:
-    live, network = session.live, session.model.network
-    problem, clash = live.reading.problem, live.reading.clash
+    live, problem = session.live, session.live.reading.problem
     if problem is None:
         return None
     if live.reading.status == Status.APPROXIMATE or isinstance(problem, Unreliable):
@@ -26,28 +26,34 @@ def describe_problem(session: Session) -> Message | None:
         )
         lead = "These beliefs are sampled, not exact. " * bool(live.reading.errors)
         return Message(f"{lead}{problem}", "warning", (more,))
-    offers: list[Offer] = []
-    if premature := getattr(problem, "node", None):
-        clash = (premature,)
-    step, order = getattr(problem, "step", live.step), getattr(problem, "arcs", ())
-    if step != live.step:
-        offers = [(f"Go to step {step + 1:,}", partial(live.set_step, step))]
-    elif order:
-        offers = [
-            ("Add the arc" + "s" * (len(order) > 1), partial(editing.add_arcs, session, order))
-        ]
-    elif 0 < len(clash) <= MOST_OFFERS:
-        offers = [
-            (f"Retract {network[n].label}", partial(editing.retract, session, [n])) for n in clash
-        ]
-    elif clash:
-        offers = [("Retract these", partial(editing.retract, session, list(clash)))]
-    elif isinstance(problem, Stopped):
-        offers = [("Try again", live.recompute)]
-    elif isinstance(problem, TooLarge) and live.method == "enumeration":
-        offers = [("Use the junction tree", partial(live.set_method, "exact"))]
-    return Message(
-        str(problem),
-        "danger" if live.reading.status == Status.IMPOSSIBLE else "warning",
-        tuple(offers),
-    )
+    tone: Tone = "danger" if live.reading.status == Status.IMPOSSIBLE else "warning"
+    return Message(str(problem), tone, tuple(_ways_out(session, problem)))
+
+
+def _ways_out(session: Session, problem: Error) -> list[Offer]:
+    live = session.live
+    if (step := live.failing_step(problem)) is not None and step != live.step:
+        return [(f"Go to step {step + 1:,}", partial(live.set_step, step))]
+    if live.reading.clash:
+        return _retractions(session, live.reading.clash)
+    if isinstance(problem, Stopped):
+        return [("Try again", live.recompute)]
+    if isinstance(problem, TooLarge) and live.method == "enumeration":
+        return [("Use the junction tree", partial(live.set_method, "exact"))]
+    return _for_decisions(session, problem) if session.model.network.is_decision else []
+
+
+def _for_decisions(session: Session, problem: Error) -> list[Offer]:
+    from bayesgui.analysis.decisions.sequence import UnorderedDecisions
+    from bayesgui.analysis.decisions.setting import PrematureFinding
+
+    if isinstance(problem, UnorderedDecisions) and (arcs := problem.arcs):
+        return [("Add the arc" + "s" * (len(arcs) > 1), partial(editing.add_arcs, session, arcs))]
+    return _retractions(session, [problem.node]) if isinstance(problem, PrematureFinding) else []
+
+
+def _retractions(session: Session, names: Sequence[str]) -> list[Offer]:
+    if len(names) > MOST_OFFERS:
+        return [("Retract these", partial(editing.retract, session, list(names)))]
+    network = session.model.network
+    return [(f"Retract {network[n].label}", partial(editing.retract, session, [n])) for n in names]

@@ -6,7 +6,7 @@ from bayesgui.ui.canvas.canvas import Canvas
 from bayesgui.ui.problems import describe_problem
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.welcome import Welcome
-from bayesgui.ui.widgets.messages import Message, MessageBar
+from bayesgui.ui.widgets.messages import MessageBar
 
 _MARGIN = 10
 _WIDEST = 980
@@ -22,9 +22,13 @@ class Stage(QObject):
         self.message = MessageBar()
         self.problem = MessageBar()
         """Why the beliefs are missing or approximate, for as long as they are."""
-        for bar in (self.message, self.problem):
+        self.offer = MessageBar()
+        """Work to recover. Unlike a message, it outlasts edits and the opening of a file."""
+        self._bars = self.message, self.problem, self.offer
+        for bar in self._bars:
             bar.setParent(canvas)
-        session.told.connect(self._tell)
+            bar.changed.connect(self._place)
+        session.told.connect(self.message.show_message)
         session.live.changed.connect(self._show_problem)
         canvas.installEventFilter(self)
 
@@ -45,19 +49,14 @@ class Stage(QObject):
             self._place()
         return False
 
-    def _tell(self, message: Message | None) -> None:
-        self.message.show_message(message)
-        self._place()
-
     def _show_problem(self) -> None:
         self.problem.show_message(describe_problem(self._session))
-        self._place()
 
     def _place(self) -> None:
         canvas, top = self._canvas, _MARGIN
         if self.welcome:
             self.welcome.setGeometry(canvas.rect())
-        for bar in (self.message, self.problem):
+        for bar in self._bars:
             if bar.message:
                 width = min(bar.natural_width(), _WIDEST, canvas.width() - 2 * _MARGIN)
                 height = bar.heightForWidth(width)

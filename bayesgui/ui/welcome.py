@@ -22,17 +22,13 @@ from bayesgui.ui.widgets.controls import (
 )
 
 COLUMNS = 4
-_FIRST = (
-    "medical-test",
-    "dentist",
-    "burglary",
-    "sprinkler",
-    "asia",
-    "monty-hall",
-    "dice",
-    "wumpus",
+_ORDER = (
+    *("medical-test", "dentist", "burglary", "sprinkler", "asia", "monty-hall", "dice", "wumpus"),
+    *("weather", "umbrella", "casino", "gamblers-ruin"),
+    *("tennis", "spam"),
+    *("forecast", "airport", "oil"),
 )
-"""The gentlest examples lead."""
+"""Plain networks, timelines, classifiers and decisions. The gentlest of each lead."""
 
 
 class Welcome(QWidget):
@@ -44,7 +40,7 @@ class Welcome(QWidget):
         super().__init__()
         tiles = QGridLayout()
         tiles.setSpacing(10)
-        order = {name: index for index, name in enumerate(_FIRST)}
+        order = {name: index for index, name in enumerate(_ORDER)}
         ordered = sorted(examples(), key=lambda example: order.get(example.name, len(order)))
         for index, example in enumerate(ordered):
             tiles.addWidget(self._tile(example), *divmod(index, COLUMNS))

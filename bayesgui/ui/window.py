@@ -123,14 +123,14 @@ class Window(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         if self not in Window.all_open:
             return
-        if not self.files.may_discard():
+        if not self.files.may_close():
             event.ignore()
             return
         settings().setValue("geometry", self.saveGeometry())
         settings().setValue("docks", self._layout or self.saveState())
-        self.session.document.history.blockSignals(
-            True
-        )  # it reports being cleared as it is destroyed
+        self.hide()  # a job may take a moment to stop
+        # The history reports being cleared as it is destroyed.
+        self.session.document.history.blockSignals(True)
         self.session.close()
         self.files.recovery.close()
         Window.all_open.remove(self)
@@ -149,6 +149,7 @@ class Window(QMainWindow):
         self.tabs.room_wanted.connect(self._make_room)
         self.canvas.previewed.connect(self._place_docks)
         document.opened.connect(self._show_opened)
+        self.files.offered.connect(self.stage.offer.show_message)
         session.panel_wanted.connect(self.show_panel)
         session.file_wanted.connect(self.open_path)
         session.model_wanted.connect(self._open_unsaved)

@@ -8,6 +8,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 import bayesgui
+from bayesgui.model.edits.nodes import set_details
+from bayesgui.model.progress import silent
+from bayesgui.model.snapshot import Model
 from bayesgui.ui.application import show_unexpected
 from bayesgui.ui.state import recovery
 from bayesgui.ui.widgets.theme import theme
@@ -149,3 +152,110 @@ def test_the_work_of_two_windows_survives_a_kill(user, tmp_path, pytestconfig):
     user.press("Recover")
     assert first | set(user.network.names) == {"Left", "Right"}
     assert not list(recovery.abandoned())
+
+
+@pytest.fixture
+def crashed(user, tmp_path):
+    copy = recovery.Copy(tmp_path / "recovery" / "old")
+    copy.folder.mkdir(parents=True)
+    copy.write(Model(burglary()), "alarm", silent)
+    user.window.files.offer_recovery()
+    return copy
+
+
+def test_the_offer_to_recover_outlasts_opening_editing_and_second_thoughts(user, crashed):
+    user.open("dentist")
+    user.observe("Catch", "yes")
+    user.keys("Escape")
+    user.answer("Cancel")
+    user.press("Discard it")
+    user.answer("Cancel")
+    user.press("Recover")
+    assert "Catch" in user.network
+    user.answer("Discard")
+    user.press("Recover")
+    assert user.network == burglary()
+    assert user.window.windowTitle().startswith("alarm (recovered)")
+    assert not user.window.stage.offer.isVisible()
+
+
+def test_a_damaged_copy_is_reported_and_can_still_be_discarded(user, crashed):
+    crashed.model_path.write_text("{")
+    user.press("Recover")
+    assert "model.bayesnet" in user.message
+    user.answer("Discard")
+    user.press("Discard it")
+    assert not crashed.folder.exists()
+
+
+INTERRUPTED = """
+import pathlib, signal, sys
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QApplication
+from bayesgui.ui.application import keep_work_on_signals
+from bayesgui.ui.state import recovery
+from bayesgui.ui.window import Window
+from tests.driver import User
+
+application = QApplication([])
+signal.signal(signal.SIGINT, signal.SIG_DFL)
+keep_work_on_signals()
+recovery.recovery_folder = lambda: pathlib.Path(sys.argv[1])
+recovery.DELAY_MS = 10**6
+user = User(Window())
+user.add_node("Done", 200, 100)
+user.double_click(QPoint(500, 100))
+user.type("Half")
+signal.raise_signal(signal.SIGINT)
+application.exec()
+"""
+
+
+def test_an_interrupt_in_the_terminal_keeps_the_very_last_key(user, tmp_path, pytestconfig):
+    command = [sys.executable, "-c", INTERRUPTED, tmp_path / "recovery"]
+    assert subprocess.run(command, cwd=pytestconfig.rootpath, timeout=60, check=False).returncode
+    user.window.files.offer_recovery()
+    user.press("Recover")
+    assert list(user.network.names) == ["Done", "Half"]
+
+
+def test_typing_in_a_window_behind_is_asked_about_when_it_closes(user, path, new_user):
+    user.open(path)
+    user.keys("Shift+T")
+    user.type("remember")
+    new_user()
+    assert user.canvas.typing.box
+    user.answer("Save")
+    user.window.close()
+    assert [note.text for note in bayesgui.load(path).diagram.notes] == ["remember"]
+
+
+@pytest.mark.parametrize("key", ["N", "Shift+N", "F2", "Shift+T"])
+def test_typing_on_the_canvas_outlasts_an_edit_by_a_job(edited, key):
+    edited.select("Catch")
+    edited.keys(key)
+    edited.type("Pro")
+    edited.session.edit("A job's result", lambda model: set_details(model, "Cavity", comment="x"))
+    edited.type("be")
+    edited.keys("Ctrl+Return")
+    assert "Probe" in [*edited.network.names, *(n.text for n in edited.model.diagram.notes)]
+    assert edited.network["Cavity"].comment == "x"
+
+
+@pytest.mark.parametrize("then", [["Cavity"], []])
+def test_notes_being_typed_stay_with_their_node_when_the_selection_moves(edited, then):
+    edited.select("Catch")
+    edited.find("Notes").setFocus()
+    edited.type("From the book")
+    edited.session.selection.set(then)
+    edited.settle()
+    assert [node.name for node in edited.network if node.comment] == ["Catch"]
+
+
+def test_save_as_starts_beside_the_open_file(user, tmp_path):
+    (tmp_path / "work").mkdir()
+    bayesgui.save(dentist(), tmp_path / "work" / "teeth.bif")
+    user.open(tmp_path / "work" / "teeth.bif")
+    user.answer(lambda dialog: dialog.accept())
+    user.keys("Ctrl+S")
+    assert (tmp_path / "work" / "teeth.bayesnet").exists()

@@ -298,9 +298,9 @@ class Canvas(Viewport):
 
     def _follow(self, before: Model, after: Model) -> None:
         self.gesture = self.pointed_state = None
-        self.typing.cancel()
         if before.network is not after.network or before.diagram is not after.diagram:
             self.preview(None)
+        self.typing.follow(after)
 
     def _hold_space(self, held: bool) -> None:
         self._space_held = held

@@ -37,7 +37,9 @@ class Typing(QObject):
         self._rect = QRectF()
         self._accept: Callable[[str], object] = str
         self._check: Callable[[str], object] = str
+        self._resume: Callable[[Model], bool] = lambda _: True
         canvas.view_changed.connect(self._place)
+        self._session.document.opened.connect(self.cancel)
 
     def new_node(self, at: QPointF, kind: Kind = Kind.CHANCE, parent: str | None = None) -> None:
         self.commit()
@@ -53,12 +55,17 @@ class Typing(QObject):
             if session.edit(f"Add {name}", partial(added, name)):
                 session.selection.set([name])
 
-        try:
-            self._canvas.preview(added(default, session.model))
-        except Error as error:
-            session.report(error)
-            return
-        self._name(default, default, accept, lambda text: added(text or default, session.model))
+        def show(model: Model) -> bool:
+            try:
+                self._canvas.preview(added(fresh_name(default, model.network), model))
+            except Error as error:
+                session.report(error)
+                return False
+            return True
+
+        if show(session.model):
+            self._resume = show
+            self._name(default, default, accept, lambda text: added(text or default, session.model))
 
     def rename(self, name: str) -> None:
         self.commit()
@@ -68,6 +75,7 @@ class Typing(QObject):
         def accept(text: str) -> None:
             session.edit(f"Rename {label}", lambda model: nodes.relabel(model, name, text))
 
+        self._resume = lambda model: name in model.network
         self._name(name, label, accept, lambda text: nodes.relabel(session.model, name, text))
 
     def new_note(self, at: QPointF) -> None:
@@ -78,6 +86,7 @@ class Typing(QObject):
             if text:
                 self._session.edit("Add note", lambda m: add_notes(m, [note._replace(text=text)]))
 
+        self._resume = lambda _: True
         self._write(note, 0, accept)
 
     def edit_note(self, index: int) -> None:
@@ -85,10 +94,17 @@ class Typing(QObject):
         note = self._session.model.diagram.notes[index]
 
         def accept(text: str) -> None:
-            changed = note._replace(text=text) if text else None
+            now = self._session.model.diagram.notes[index]
+            changed = now._replace(text=text) if text else None
             self._session.edit("Edit note", lambda model: change_notes(model, {index: changed}))
 
+        self._resume = lambda model: note.text in [n.text for n in model.diagram.notes[index:][:1]]
         self._write(note, self._canvas.scene.stickers[index].rect.height(), accept)
+
+    def follow(self, model: Model) -> None:
+        """A job has changed the model. The box stays, unless what it is for has gone."""
+        if self.box and not self._resume(model):
+            self.cancel()
 
     def commit(self) -> None:
         if self.box:
@@ -137,7 +153,7 @@ class Typing(QObject):
         if self._canvas.zoom < READABLE_ZOOM:
             self._canvas.centre_on(whole.center(), 1)
         self._canvas.scroll_to(whole)
-        finishing = Finishing(box)
+        finishing = Finishing(box, patient=True)
         finishing.committed.connect(partial(self._finished, box))
         finishing.cancelled.connect(self.cancel)
         self._place()
@@ -145,7 +161,7 @@ class Typing(QObject):
         box.setFocus()
 
     def _finished(self, box: QLineEdit | QPlainTextEdit) -> None:
-        if box is not self.box or not box.isActiveWindow():
+        if box is not self.box:
             return
         try:
             if box.hasFocus():  # Enter, so the user is still there to mend it

@@ -5,13 +5,13 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QMimeData, QObject, QUrl
+from PySide6.QtCore import QMimeData, QObject, QUrl
 from PySide6.QtGui import QDesktopServices, QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from bayesgui.analysis.readings import Status
 from bayesgui.analysis.report.captions import reading_of
-from bayesgui.formats.models import NATIVE, Format, export_notices, write_model
+from bayesgui.formats.models import Format, export_notices, write_model
 from bayesgui.model.errors import Error
 from bayesgui.model.phrasing import listed
 from bayesgui.model.progress import Progress, part
@@ -37,19 +37,6 @@ class Exporter(QObject):
         super().__init__(window)
         self._window, self._session = window, session
         self._copying = session.new_job()
-        window.installEventFilter(self)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Closing the window would end an export without a word."""
-        if event.type() != QEvent.Type.Close:
-            return False
-        running = [job.request.label for job in self._session.writers if job.request]
-        if running and not ask(
-            self._window, f"{running[0]} has not finished.", "Cancel to wait.", "Close without it"
-        ):
-            event.ignore()
-            return True
-        return False
 
     def export_model(self, kind: Format) -> None:
         model = self._session.model
@@ -82,7 +69,7 @@ class Exporter(QObject):
     def print_picture(self, bars: bool) -> None:
         from bayesgui.ui.export.printing import choose_printer
 
-        printer = choose_printer(self._window, self._session.model, self._stem)
+        printer = choose_printer(self._window, self._session.model, self._session.document.stem)
         if printer is None:
             return
 
@@ -96,12 +83,8 @@ class Exporter(QObject):
         job = self._session.writing_job()
         job.start("Printing", self._picturing(job, bars, paint), printed)
 
-    @property
-    def _stem(self) -> str:
-        return self._session.document.name.removesuffix(NATIVE.extensions[0])
-
     def _choose(self, title: str, kind: FileKind) -> Path | None:
-        return choose_to_save(self._window, title, self._stem, [kind])
+        return choose_to_save(self._window, title, self._session.document.stem, [kind])
 
     def _agree(self, model: Model, kind: Format, path: Path, notices: list[str]) -> None:
         if notices:
@@ -131,7 +114,11 @@ class Exporter(QObject):
         self, job: Job, bars: bool, use: Callable[[Subject, Progress, Post], T]
     ) -> Callable[[Progress], T]:
         model, live = self._session.model, self._session.live
-        title, shown, step = model.network.name or self._stem, live.reading, live.step
+        title, shown, step = (
+            model.network.name or self._session.document.stem,
+            live.reading,
+            live.step,
+        )
         unfinished = shown.status == Status.COMPUTING or isinstance(shown.problem, Stopped)
 
         def work(progress: Progress) -> T:

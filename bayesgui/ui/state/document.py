@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QUndoCommand, QUndoStack
 
+from bayesgui.formats.models import NATIVE
 from bayesgui.model.errors import Error
 from bayesgui.model.snapshot import Model
 
@@ -32,6 +33,11 @@ class Document(QObject):
     @property
     def modified(self) -> bool:
         return not self.history.isClean()
+
+    @property
+    def stem(self) -> str:
+        """The name to build the names of other files and models on."""
+        return self.name.removesuffix(NATIVE.extensions[0])
 
     def edit(self, label: str, edit: Edit, *, merge: object = None) -> bool:
         """Make one undo step, and say whether the edit was allowed.

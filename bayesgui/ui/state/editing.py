@@ -186,9 +186,7 @@ def unroll(session: Session, steps: int | None = None) -> None:
     except Error as error:
         session.report(error)
     else:
-        session.model_wanted.emit(
-            model, f"{session.document.name.removesuffix('.bayesnet')} unrolled"
-        )
+        session.model_wanted.emit(model, f"{session.document.stem} unrolled")
 
 
 def delete_selection(session: Session, verb: str = "Delete") -> None:

@@ -41,8 +41,19 @@ class Live(QObject):
     @property
     def clash(self) -> tuple[str, ...]:
         """The findings in view that make the evidence impossible."""
-        in_view = getattr(self.reading.problem, "step", self.step) == self.step
-        return self.reading.clash if in_view else ()
+        return (
+            self.reading.clash
+            if self.failing_step(self.reading.problem) in (None, self.step)
+            else ()
+        )
+
+    def failing_step(self, problem: Error | None) -> int | None:
+        """Where a timeline's observations become impossible, if that is the problem."""
+        if problem is None or not self._document.model.network.is_temporal:
+            return None
+        from bayesgui.inference.temporal.process import ImpossibleSequence
+
+        return problem.step if isinstance(problem, ImpossibleSequence) else None
 
     def set_method(self, method: str) -> None:
         self.method = method

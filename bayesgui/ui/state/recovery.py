@@ -3,6 +3,7 @@
 import shutil
 import uuid
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QLockFile, QObject, QTimer
@@ -11,10 +12,12 @@ from bayesgui.formats.atomic import atomic_write
 from bayesgui.formats.models import write_model
 from bayesgui.model.errors import Error, FileError
 from bayesgui.model.progress import Progress
+from bayesgui.model.snapshot import Model
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.state.settings import recovery_folder
 
 DELAY_MS = 1000
+LAST_SECONDS = 10
 
 
 class Copy:
@@ -36,6 +39,11 @@ class Copy:
     @property
     def name(self) -> str:
         return self.name_path.read_text(encoding="utf-8", errors="replace")
+
+    def write(self, model: Model, name: str, progress: Progress) -> None:
+        with atomic_write(self.name_path) as file:
+            file.write(name.encode(errors="replace"))
+        write_model(model, self.model_path, progress)
 
     def discard(self) -> None:
         shutil.rmtree(self.folder, ignore_errors=True)
@@ -73,6 +81,14 @@ class Recovery(QObject):
         self._copy.discard()
         self._copy = copy
 
+    def keep_now(self) -> None:
+        """The process is about to end, so the latest edits cannot wait for the timer."""
+        if self._session.document.modified:
+            self._start_copying()
+            self._job.wait(LAST_SECONDS)
+        else:
+            self._copy.discard()
+
     def close(self) -> None:
         """After the session's jobs have ended."""
         self._timer.stop()
@@ -83,26 +99,23 @@ class Recovery(QObject):
             self._timer.start()
 
     def _keep(self) -> None:
-        document, copy = self._session.document, self._copy
-        model, name = document.model, document.name
+        document = self._session.document
         if self._job.busy:
             self._timer.start()
-            return
-        if not document.modified:
-            copy.discard()
-            return
+        elif document.modified:
+            self._start_copying()
+        else:
+            self._copy.discard()
+
+    def _start_copying(self) -> None:
+        document, copy = self._session.document, self._copy
         try:
             copy.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         except OSError as error:
             self._failed(FileError(copy.folder, error.strerror or str(error)))
             return
         copy.claim()
-
-        def write(progress: Progress) -> None:
-            with atomic_write(copy.name_path) as file:
-                file.write(name.encode(errors="replace"))
-            write_model(model, copy.model_path, progress)
-
+        write = partial(copy.write, document.model, document.stem)
         self._job.start("Keeping a recovery copy", write, lambda _: None, self._failed)
 
     def _failed(self, error: Error) -> None:

@@ -4,20 +4,27 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
+_OWN = Qt.FindChildOption.FindDirectChildrenOnly
+
 
 class Finishing(QObject):
-    """Enter or leaving the field commits, and Escape cancels. Ctrl+Enter commits several lines."""
+    """Enter or leaving the field commits, and Escape cancels. Ctrl+Enter commits several lines.
+
+    A `patient` field stays open while the user is in another window.
+    """
 
     committed = Signal()
     cancelled = Signal()
 
-    def __init__(self, field: QLineEdit | QPlainTextEdit) -> None:
+    def __init__(self, field: QLineEdit | QPlainTextEdit, *, patient: bool = False) -> None:
         super().__init__(field)
+        reasons = Qt.FocusReason
+        self._pauses = {reasons.PopupFocusReason, *[reasons.ActiveWindowFocusReason] * patient}
         field.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if isinstance(event, QFocusEvent) and event.lostFocus():
-            if event.reason() != Qt.FocusReason.PopupFocusReason:
+            if event.reason() not in self._pauses:
                 self.committed.emit()
         elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress:
             control = event.modifiers() & Qt.KeyboardModifier.ControlModifier
@@ -38,7 +45,8 @@ class Field(QObject):
     def __init__(self, box: QLineEdit | QPlainTextEdit, name: str, placeholder: str = "") -> None:
         super().__init__(box)
         self.box = box
-        self._value = ""
+        self._value = self._shown = ""
+        """`_shown` is the value as the box holds it, which may differ in its line ends."""
         box.setAccessibleName(name)
         box.setPlaceholderText(placeholder)
         if isinstance(box, QPlainTextEdit):
@@ -52,9 +60,14 @@ class Field(QObject):
             self._value = value
             self._revert()
 
-    def commit(self) -> None:
+    @property
+    def unfinished(self) -> str | None:
+        """What has been typed, and not handed over yet."""
         text = text_of(self.box)
-        if text != self._shown:
+        return None if text == self._shown else text
+
+    def commit(self) -> None:
+        if (text := self.unfinished) is not None:
             self.edited.emit(text)
             self._revert()  # to the new value, or to the old one if the edit was refused
 
@@ -66,9 +79,6 @@ class Field(QObject):
             else:
                 self.box.setPlainText(self._value)
         self._shown = text_of(self.box)
-
-    _shown = ""
-    """The value as the box holds it, which may differ in its line ends."""
 
 
 def text_of(box: QLineEdit | QPlainTextEdit) -> str:
@@ -82,6 +92,10 @@ def is_enter(event: QKeyEvent) -> bool:
 def finish_typing(window: QWidget) -> None:
     """Commit what is being typed anywhere in the window, as a save or a close must."""
     if (focused := window.focusWidget()) is not None:
+        heard = focused.hasFocus()
         focused.clearFocus()
+        if not heard:  # in a window that is not the active one
+            for finishing in focused.findChildren(Finishing, options=_OWN):
+                finishing.committed.emit()
         if focused.isVisible():
             focused.setFocus()

@@ -5,24 +5,27 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Literal
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QMessageBox, QPushButton, QWidget
 
 from bayesgui.ui.widgets.controls import button, clear, label, row, set_look
 
 Offer = tuple[str, Callable[[], object]]
+Tone = Literal["info", "warning", "danger"]
 
 
 @dataclass(frozen=True)
 class Message:
     text: str
-    tone: Literal["info", "warning", "danger"] = "info"
+    tone: Tone = "info"
     offers: tuple[Offer, ...] = ()
     details: str = ""
     """What is too long for the bar. A button shows it."""
 
 
 class MessageBar(QFrame):
+    changed = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.message: Message | None = None
@@ -56,6 +59,7 @@ class MessageBar(QFrame):
             for child in self.findChildren(QPushButton):
                 child.setVisible(self._buttons.indexOf(child) >= 0)
         self.setVisible(message is not None)
+        self.changed.emit()
 
     def natural_width(self) -> int:
         """With the text on one line."""

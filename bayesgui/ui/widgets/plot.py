@@ -8,6 +8,7 @@ import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPen
 from PySide6.QtWidgets import QWidget
 
 from bayesgui.ui.widgets.controls import column
@@ -83,7 +84,7 @@ class Plot(QWidget):
         for side, text in (("bottom", chart.x_label), ("left", chart.y_label)):
             axis = view.getAxis(side)
             axis.enableAutoSIPrefix(False)
-            axis.setPen(colour("border"))
+            axis.setPen(self._pen(colour("border")))
             axis.setTextPen(colour("muted"))
             axis.setStyle(maxTickLevel=0 if side == "left" else 1)
             axis.setLabel(html.escape(text), color=colour("muted").name())
@@ -92,7 +93,7 @@ class Plot(QWidget):
             self._draw_series(series)
         for mark in chart.marks:
             at = np.log10(mark.at) if mark.upright and chart.log_x else mark.at
-            pen = pg.mkPen(colour(mark.role), style=Qt.PenStyle.DashLine)
+            pen = self._pen(colour(mark.role), dashed=True)
             options = {"color": colour(mark.role), "position": 0.1}
             words = mark.text.replace("{", "{{").replace("}", "}}") or None
             view.addItem(
@@ -104,18 +105,22 @@ class Plot(QWidget):
         if chart.x_range or chart.y_range:
             view.setRange(xRange=chart.x_range, yRange=chart.y_range)
 
+    def _pen(self, ink: QColor, width: float = 1, *, dashed: bool = False) -> QPen:
+        """The library's pens are measured in device pixels."""
+        style = Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine
+        return QPen(pg.mkPen(ink, width=width * self.devicePixelRatioF(), style=style))
+
     def _draw_series(self, series: Series) -> None:
         x, y, ink = np.asarray(series.x, float), np.asarray(series.y, float), colour(series.role)
         if series.spread is not None:
             at, spread = np.log10(x) if self.chart.log_x else x, np.asarray(series.spread)
             edges = (pg.PlotCurveItem(at, y + side * spread) for side in (-1, 1))
             self._view.addItem(pg.FillBetweenItem(*edges, colour(series.role, 0.18)))
-        style = Qt.PenStyle.DashLine if series.dashed else Qt.PenStyle.SolidLine
         dots = {"symbol": "o", "symbolSize": 6, "symbolBrush": ink, "symbolPen": None}
         self._view.plot(
             x,
             y,
-            pen=pg.mkPen(ink, width=1.8, style=style),
+            pen=self._pen(ink, 1.8, dashed=series.dashed),
             name=html.escape(series.name) or None,
             antialias=len(x) < 5000,
             **(dots if series.dots else {}),

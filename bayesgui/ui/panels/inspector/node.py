@@ -1,9 +1,10 @@
 """The selected node's name, states, parents and notes."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from bayesgui.model.definition import Kind
@@ -94,6 +95,8 @@ class NodeSection(View):
     def refresh(self) -> None:
         node, network = self.session.selection.node, self.session.model.network
         other = not (node and self._node and node.name == self._node.name)
+        if other and self._node and self._node.name in network:
+            self._keep_notes(self._node.name)
         self._node = node
         self._body.setVisible(node is not None)
         if node is None:
@@ -116,6 +119,15 @@ class NodeSection(View):
         self.add_state.setText("+ Add option" if node.kind == Kind.DECISION else "+ Add state")
         self._states_box.setVisible(bool(node.states))
         self._parents_box.setVisible(bool(node.links))
+
+    def _keep_notes(self, name: str) -> None:
+        """A button or a job can move the selection while the keyboard is still in the notes."""
+        if (text := self._comment.unfinished) is None:
+            return
+        self._comment.show("", force=True)
+        label = f"Edit the notes of {self.node.label}"
+        edit = partial(nodes.set_details, name=name, comment=text)
+        QTimer.singleShot(0, self, lambda: self.session.edit(label, edit))
 
     def _fit_notes(self) -> None:
         lines = 3 if text_of(self._comment.box) else 1

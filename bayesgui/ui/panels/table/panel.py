@@ -47,7 +47,7 @@ class TablePanel(View):
         self._noisy = NoisyTools(session, self.grid, self.beside, self.refresh)
         self._stages = named(QTabBar(), "Which steps the table is for")
         self._stages.setExpanding(False)
-        self._units = choice("Show numbers as", "0.5", "50%")
+        self._units = choice("Show numbers as", "Decimals", "Percent")
         self.normalise = button("Normalise", self._normalise, tip="Scale draft rows to sum to 1")
         self._drop = button(
             "Drop drafts", lambda: self.sheet.drop_drafts(self.sheet.drafts.rows), "link"

@@ -1,6 +1,8 @@
 """A timeline's results as a table, and its chart as a picture."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QSizeF
@@ -9,7 +11,6 @@ from PySide6.QtGui import QImageWriter, QPainter
 from bayesgui.analysis.timelines.export import write_timeline
 from bayesgui.analysis.timelines.timeline import Timeline
 from bayesgui.formats.atomic import atomic_write
-from bayesgui.formats.models import NATIVE
 from bayesgui.model.progress import Progress
 from bayesgui.ui.export import media
 from bayesgui.ui.export.pacing import Post, run_steps
@@ -18,6 +19,7 @@ from bayesgui.ui.file_dialogs import CSV_KIND, FileKind, choose_to_save
 from bayesgui.ui.panels.timeline.chart import Chart
 from bayesgui.ui.panels.timeline.figure import LANE, Figure, Lanes
 from bayesgui.ui.panels.timeline.figure_painter import paint_figure
+from bayesgui.ui.state.jobs import Job
 from bayesgui.ui.state.session import Session
 
 PICTURE_KINDS = [
@@ -50,31 +52,25 @@ class _ChartPicture(Picture):
 class Saving:
     def __init__(self, session: Session, chart: Chart) -> None:
         self._session, self._chart = session, chart
-        self._tables, self._pictures = session.new_job(), session.new_job()
 
     def table(self) -> None:
         timeline = self._session.live.reading.timeline
-        if self._tables.busy:
-            self._session.warn("The last table is still being written.")
-        elif timeline and (path := self._choose("Export results", [CSV_KIND])):
-            self._tables.start(
-                f"Exporting {path.name}",
-                lambda progress: _write_table(timeline, path, progress),
-                lambda _: self._session.tell(f"Exported {path.name}."),
-            )
+        if timeline and (path := self._choose("Export results", [CSV_KIND])):
+            self._export(self._session.writing_job(), path, partial(_write_table, timeline, path))
 
     def picture(self) -> None:
         picture = _ChartPicture(self._chart.figure, self._chart.width())
         if path := self._choose("Export picture", PICTURE_KINDS):
-            self._pictures.start(
-                f"Exporting {path.name}",
-                lambda progress: _write_picture(picture, path, self._pictures.post, progress),
-                lambda _: self._session.tell(f"Exported {path.name}."),
-            )
+            job = self._session.writing_job()
+            self._export(job, path, partial(_write_picture, picture, path, job.post))
+
+    def _export(self, job: Job, path: Path, write: Callable[[Progress], None]) -> None:
+        done = f"Exported {path.name}."
+        job.start(f"Exporting {path.name}", write, lambda _: self._session.tell(done))
 
     def _choose(self, title: str, kinds: list[FileKind]) -> Path | None:
-        stem = self._session.document.name.removesuffix(NATIVE.extensions[0])
-        return choose_to_save(self._chart.window(), title, f"{stem} timeline", kinds)
+        stem = f"{self._session.document.stem} timeline"
+        return choose_to_save(self._chart.window(), title, stem, kinds)
 
 
 def _write_table(timeline: Timeline, path: Path, progress: Progress) -> None:

@@ -185,9 +185,8 @@ class SequencePage(DeskPage):
             fits = len(shown.smoothed.values) == figure.span.total and style == figure.style
             shown = shown if fits else None
         notice = str(problem or ("" if value else "Computing…"))
-        self.chart.change(
-            decoded=shown, notice=notice, style=style, failing_step=getattr(problem, "step", None)
-        )
+        failing_step = self.session.live.failing_step(problem)
+        self.chart.change(decoded=shown, notice=notice, style=style, failing_step=failing_step)
         self._export.setEnabled(not notice)
         if isinstance(self._result.error, Stopped):
             self.session.tell(Message(notice, offers=(("Try again", self._retry),)))
