@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bayesgui.analysis.decisions.acting import acting_network
+from bayesgui.analysis.decisions.commitments import commitment_values
 from bayesgui.analysis.decisions.plan import Plan, without_dust
 from bayesgui.analysis.decisions.policy import best_options
 from bayesgui.analysis.decisions.sequence import UnorderedDecisions
@@ -81,18 +82,12 @@ def outlook(
 def option_values(
     solution: Solution, decisions: list[str], progress: Progress = silent
 ) -> dict[str, Options]:
-    """For some open decisions. All of their options are weighed in the same few runs."""
-    setting, plan = solution.setting, solution.plan
-    pairs = [(name, option) for name in decisions for option in np.flatnonzero(setting.open[name])]
-    found = {name: np.zeros((2, len(setting.open[name]))) for name in decisions}
-    for batch, report in plan.batches(len(pairs), progress):
-        some = pairs[batch]
-        offered = {name: np.ones((len(some), len(setting.open[name]))) for name, _ in some}
-        for index, (name, option) in enumerate(some):
-            offered[name][index] = np.arange(len(setting.open[name])) == option
-        result = plan.run(report, offered=offered)
-        for index, (name, option) in enumerate(some):
-            found[name][:, option] = result.expected[index], result.rounding[index]
+    """For some open decisions."""
+    offered = solution.setting.open
+    pairs = [(name, int(option)) for name in decisions for option in np.flatnonzero(offered[name])]
+    found = {name: np.zeros((2, len(offered[name]))) for name in decisions}
+    for (name, option), value in commitment_values(solution.plan, pairs, progress).items():
+        found[name][:, option] = value
     return {name: _options(solution, name, *found[name]) for name in decisions}
 
 

@@ -24,12 +24,14 @@ from bayesgui.model.reach import reach
 
 TIE = 1e-11
 """Utilities this close, as a share of their size, differ only by rounding."""
+DUST = 1e-14
+"""What rounding leaves of terms that cancel, as a share of their size."""
 BATCH_BYTES = 2**26
 
 
 def without_dust(sums: Floats, sizes: Floats) -> Floats:
     """Gains and losses that cancel give 0, not what rounding leaves of terms of those sizes."""
-    return np.where(np.abs(sums) > 1e-14 * sizes, sums, 0.0)
+    return np.where(np.abs(sums) > DUST * sizes, sums, 0.0)
 
 
 class Stage(NamedTuple):
@@ -111,7 +113,7 @@ class Plan:
         every situation or in each. `choices` are followed instead of the best. With `until`, the
         run stops at the options of that decision, and only `options` means anything.
         """
-        logs, utilities = (inputs.copy() for inputs in self._inputs)
+        logs, utilities = (inputs.copy() for inputs in self.inputs)
         for name, table in (tables or {}).items():
             if name in utilities:
                 utilities[name] = [self._utility(name, table)]
@@ -134,7 +136,7 @@ class Plan:
             if mask.ndim == 2:
                 mask = mask.reshape(len(mask), *[1] * len(situation), -1)
             best = choices[decision] if choices else np.where(mask, values[0], -np.inf).argmax(-1)
-            utilities[decision] = [_chosen(values, best)]
+            utilities[decision] = [chosen(values, best)]
             taken[decision] = best
         return Pass(values[0], TIE * values[1], mass, taken, options)
 
@@ -203,7 +205,8 @@ class Plan:
         return self._factors[name]
 
     @cached_property
-    def _inputs(self) -> tuple[dict[str, list[Floats]], dict[str, list[Floats]]]:
+    def inputs(self) -> tuple[dict[str, list[Floats]], dict[str, list[Floats]]]:
+        """Each node's log probabilities or utilities, as `Averaging` takes them."""
         logs = {
             name: [logs_of(self._sliced(f.values[None], f.variables)) for f in factors]
             for name, factors in self._factors.items()
@@ -225,9 +228,9 @@ class Plan:
         return variants[(slice(None), *(certain.get(v, slice(None)) for v in scope))]
 
 
-def _chosen(values: Floats, options: Ints) -> Floats:
+def chosen(values: Floats, options: Ints) -> Floats:
     """Along the last axis. `take_along_axis` is slow with as many axes as a policy has."""
-    chosen = values[..., 0]
+    found = values[..., 0]
     for option in range(1, values.shape[-1]):
-        chosen = np.where(options == option, values[..., option], chosen)
-    return chosen
+        found = np.where(options == option, values[..., option], found)
+    return found

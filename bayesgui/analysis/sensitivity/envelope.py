@@ -19,6 +19,8 @@ from bayesgui.analysis.sensitivity.moves import REACH, Batch, Crossing, batches
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.progress import Progress
 
+GROUPS = 8
+
 
 def crossings(
     solution: Solution, decision: str, sheets: list[Sheet], progress: Progress
@@ -84,19 +86,28 @@ class _Search:
         )
         best = best_options(values, rounding, self.solution.setting.open[self.decision])
         changed = (mass > -np.inf).all(axis=-1) & ~(best & (kept > 0)).any(axis=-1)
-        losses = changed.astype(float)
-        # A changed row may be one that is never reached, which only holding it fixed can tell.
-        flips, rows = np.nonzero(changed & (changed.sum(axis=1, keepdims=True) > 1))
-        cells = kept.size + sum(sheet.table.size for sheet in self.batch.members)
-        for batch, _ in self.solution.plan.batches(len(flips), self.progress, cells):
-            some, held = flips[batch], rows[batch]
-            masks = np.ones((len(some), *kept.shape))
-            masks[np.arange(len(some)), held] = kept[held]
-            offered = {self.decision: masks.reshape(-1, *self.kept.shape[1:])}
-            losses[some, held] = -self.run(which[some], past[some], offered=offered).expected
-        situations = np.where(changed, losses, -np.inf).argmax(axis=1)
-        for index, (place, row) in enumerate(zip(which, situations, strict=True)):
+        for index, (place, rows) in enumerate(zip(which, np.asarray(changed), strict=True)):
+            row = self.costliest(place, past[index], np.flatnonzero(rows))
             yield self.batch.moves[place].crossing(t[index], row, best[index, row].argmax())
+
+    def costliest(self, place: int, t: float, rows: Ints) -> int:
+        """A changed row may be one that is never reached, which only holding it fixed can tell.
+
+        Thousands can have changed, so they are held in groups, and the costliest is split again.
+        """
+        kept = self.kept.reshape(-1, self.kept.shape[-1])
+        cells = kept.size + sum(sheet.table.size for sheet in self.batch.members)
+        while len(rows) > 1:
+            groups = np.array_split(rows, min(len(rows), GROUPS))
+            values = np.empty(len(groups))
+            for batch, _ in self.solution.plan.batches(len(groups), self.progress, cells):
+                masks = np.ones((count := len(groups[batch]), *kept.shape))
+                for mask, held in zip(masks, groups[batch], strict=True):
+                    mask[held] = kept[held]
+                offered = {self.decision: masks.reshape(-1, *self.kept.shape[1:])}
+                values[batch] = self.run(np.full(count, place), np.full(count, t), offered).expected
+            rows = groups[values.argmin()]
+        return int(rows[0]) if len(rows) else 0
 
     def height(self, result: Pass, which: Ints) -> Floats:
         weight = np.exp(result.log_probability - self.unit[which])

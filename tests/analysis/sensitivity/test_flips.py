@@ -59,6 +59,15 @@ def test_textbook_sequences(build, name):
     assert check_flips(build(), {}, name) > 10
 
 
+def test_the_situation_is_one_that_is_reached_among_many_that_are_not():
+    rng, first = np.random.default_rng(0), decision("First", YES_NO)
+    tests = [binary(f"T{i}", rng.uniform(0.1, 0.9, 2), ["Ill"]) for i in range(6)]
+    gains = [[[80, 60], [0, 100]], [[35, 0], [-50, 49]]]
+    treat = decision("Treat", YES_NO, [first, *tests])
+    gain = utility("Gain", gains, [first, treat, "Ill"])
+    assert check_flips(Network([first, binary("Ill", 0.3), *tests, treat, gain]), {}, "Treat") > 20
+
+
 def test_known_thresholds():
     found = {(flip.entry, flip.rising): flip for flip in flips(wildcatter())}
     cost = found[Entry("Cost", (0,), None), False]

@@ -45,7 +45,7 @@ def check_bars(network, evidence, chart, result_of):
 
 def test_beliefs_equal_brute_force_and_finite_differences():
     checked = 0
-    for network, evidence, _ in possible_cases(3, 40, chances=5, decisions=0):
+    for network, evidence, _ in possible_cases(3, 80, chances=5, decisions=0):
         if len(network["C2"].states) > 1 and "C2" not in evidence:
             chart = tornado(network, ("C2", "a"), evidence, spread=0.3)
             checked += check_bars(
