@@ -6,11 +6,11 @@ import pytest
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication
 
+from bayesgui.analysis.questions import estimated
 from bayesgui.formats.models import load
 from bayesgui.model.building import chance
 from bayesgui.model.errors import TooLarge
 from bayesgui.model.network import Network
-from bayesgui.ui.panels.ask import answers
 from tests.networks import binary
 
 
@@ -216,8 +216,8 @@ def test_a_broken_question_says_why_until_the_edit_is_undone(user):
 def test_an_old_answer_is_not_shown_while_the_new_one_is_computed(user, monkeypatch):
     user.open("dentist")
     user.context_menu(user.state("Cavity", "yes"), "Show the working")
-    go_on, answer = threading.Event(), answers.solve
-    monkeypatch.setattr(answers, "solve", lambda *given: go_on.wait(30) and answer(*given))
+    go_on, answer = threading.Event(), estimated.solve
+    monkeypatch.setattr(estimated, "solve", lambda *given: go_on.wait(30) and answer(*given))
     with monkeypatch.context() as hurried:
         hurried.setattr(user, "settle", lambda: None)
         user.observe("Toothache", "yes")
@@ -288,7 +288,7 @@ def test_over_the_budget_an_answer_is_sampled_and_says_so(user, monkeypatch):
     def refuse(*_):
         raise TooLarge("It does not fit.")
 
-    monkeypatch.setattr(answers, "solve", refuse)
+    monkeypatch.setattr(estimated, "solve", refuse)
     user.open("dentist")
     user.keys("Ctrl+J")
     user.type("P(not cavity | toothache)\n")

@@ -4,6 +4,7 @@ import itertools
 import math
 from dataclasses import dataclass
 
+from bayesgui.analysis.questions.answers import Answer, solve
 from bayesgui.analysis.questions.problem import Problem
 from bayesgui.analysis.working import notation
 from bayesgui.analysis.working.text import plain
@@ -41,6 +42,13 @@ class Estimated:
 
         rows: list[list[Cell]] = [[*states, value, margin] for states, value, margin in self.lines]
         return rows_text([self.headings, *rows])
+
+
+def answer_or_estimate(problem: Problem, progress: Progress = silent) -> Answer | Estimated:
+    try:
+        return solve(problem, progress)
+    except TooLarge as reason:
+        return estimated(problem, reason, progress)
 
 
 def estimated(problem: Problem, reason: TooLarge, progress: Progress = silent) -> Estimated:

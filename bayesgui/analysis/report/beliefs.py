@@ -4,7 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from bayesgui.analysis.contributions import shift
-from bayesgui.analysis.questions.answers import Answer, ask
+from bayesgui.analysis.questions.answers import Answer
+from bayesgui.analysis.questions.estimated import Estimated, answer_or_estimate
+from bayesgui.analysis.questions.problem import Problem
 from bayesgui.analysis.readings import Reading, Status
 from bayesgui.analysis.report.captions import caveat, conditions, findings_in, totals
 from bayesgui.analysis.report.excerpts import MOST_ROWS, excerpt
@@ -79,12 +81,17 @@ def question_pages(model: Model, progress: Progress) -> Iterator[Page]:
 def _answered(model: Model, question: Question, progress: Progress) -> Iterator[Block]:
     evidence = model.evidence if question.uses_evidence else {}
     try:
-        answer = ask(model.network, question.text, evidence, part(progress, 0, 2))
+        problem = Problem.parse(model.network, question.text, evidence)
+        answer = answer_or_estimate(problem, part(progress, 0, 2))
     except Error as error:
         yield Paragraph(f"No answer. {error}")
         return
     if model.evidence:
         yield Paragraph(f"Asked {'with' if evidence else 'without'} the evidence above.")
+    if isinstance(answer, Estimated):
+        yield Paragraph(answer.caveat)
+        yield from excerpt(answer.headings, answer.size, answer.row, answer.numeric)
+        return
     yield from _result(answer)
     methods = methods_for(answer)
     for method in [*[rule for rule in _RULES if rule in methods][:1], "enumeration"]:

@@ -10,6 +10,7 @@ from bayesgui.analysis.report.document import report_lines
 from bayesgui.formats.examples import examples
 from bayesgui.model.building import chance
 from bayesgui.model.diagram import Diagram, Note, Point
+from bayesgui.model.errors import TooLarge
 from bayesgui.model.network import Network
 from bayesgui.model.node import Link, Node
 from bayesgui.model.noisy_max import NoisyMax
@@ -68,6 +69,17 @@ def test_impossible_evidence_gives_the_clash_and_no_beliefs():
     assert "Beliefs" not in page.headings
     assert page.text.count("The evidence is impossible") == 3
     assert ["Node", "State", "Fine"] in page.rows
+
+
+def test_a_question_over_the_budget_is_sampled_and_says_so(monkeypatch):
+    def refuse(*_):
+        raise TooLarge("It does not fit.")
+
+    monkeypatch.setattr("bayesgui.analysis.questions.estimated.solve", refuse)
+    page = report(Model(dentist(), questions=(Question("P(cavity | toothache)"),)))
+    value, _ = page.rows[page.rows.index(["Sampled probability", "95% margin"]) + 1]
+    assert float(value.removeprefix("≈")) == pytest.approx(0.6, abs=0.01)
+    assert "It does not fit. So this answer is sampled" in page.text
 
 
 def test_sampled_beliefs_never_pass_for_exact():

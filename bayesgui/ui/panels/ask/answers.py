@@ -4,11 +4,10 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from time import monotonic
 
-from bayesgui.analysis.questions.answers import solve
 from bayesgui.analysis.questions.digest import Digest, digest
-from bayesgui.analysis.questions.estimated import Estimated, estimated
+from bayesgui.analysis.questions.estimated import Estimated, answer_or_estimate
 from bayesgui.analysis.questions.problem import Problem
-from bayesgui.model.errors import Error, TooLarge
+from bayesgui.model.errors import Error
 from bayesgui.model.progress import Progress
 from bayesgui.model.snapshot import Model, Question
 from bayesgui.ui.state.session import Session
@@ -69,8 +68,5 @@ class Answers:
 
 def _answer(model: Model, question: Question, progress: Progress) -> Digest | Estimated:
     evidence = model.evidence if question.uses_evidence else None
-    problem = Problem.parse(model.network, question.text, evidence)
-    try:
-        return digest(solve(problem, progress))
-    except TooLarge as reason:
-        return estimated(problem, reason, progress)
+    found = answer_or_estimate(Problem.parse(model.network, question.text, evidence), progress)
+    return found if isinstance(found, Estimated) else digest(found)
