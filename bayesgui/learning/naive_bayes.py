@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 
 from bayesgui.formats.data.cells import label_key
-from bayesgui.formats.data.columns import FEW
+from bayesgui.formats.data.roles import FEW
 from bayesgui.formats.data.table import Column, Data, Role
 from bayesgui.learning.cases import Cases, word_index
 from bayesgui.learning.counting import count, table_from_counts

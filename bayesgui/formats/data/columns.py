@@ -1,6 +1,7 @@
 """From raw cells to a column: its labels, what is missing, its numbers and its role."""
 
 import re
+from itertools import compress
 
 import numpy as np
 
@@ -14,21 +15,17 @@ from bayesgui.formats.data.numbers import (
     plain_numbers,
     unit_of,
 )
+from bayesgui.formats.data.roles import FEW, label_role, number_role
 from bayesgui.formats.data.table import MISSING, Column, ReadOptions, Role
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.phrasing import counted, listed
+from bayesgui.model.progress import Progress
 
-FEW = 10
-"""A column with no more whole numbers than this holds categories, such as grades or 0 and 1."""
 _MANY = 2000
 _SAMPLE = 50
-_ID_NAME = re.compile(
-    r"(?i:(?:.*[ _.-])?(?:id|idnum|uuid|key|index|no\.?|nr|name|row|#)|unnamed: 0)|.*[a-z]I[dD]"
-)
 _LEADING_ZERO = re.compile(r"0[0-9]")
 _HUNDREDS = re.compile(r"[1-9][0-9]{2}")
 _EITHER_WAY = re.compile(r"[0-9][.,][0-9]{3}")
-_WORD = re.compile(r"[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u9fff]{1,2}|[^\W\d_]\S*")
 
 
 class ColumnReader:
@@ -42,19 +39,22 @@ class ColumnReader:
         self._missing = {"", *options.missing}
         self.notices: list[str] = []
 
-    def read(self, name: str, cells: Cells, role: Role | None) -> Column:
+    def read(self, name: str, cells: Cells, role: Role | None, progress: Progress) -> Column:
         if len(cells.texts) > _SAMPLE and role in (None, Role.NUMBER, Role.IGNORED):
             column = self._measurements(name, cells, role)
             if column:
                 return column
-        codes, texts = cells.codes, [self._text(cell) for cell in cells.texts]
-        present = np.array([text not in self._missing for text in texts], bool)
-        texts = [unguarded(text) for text in texts]
-        mark, guessed = self._mark(texts)
-        values = parse_numbers(texts, mark) if role != Role.TEXT else np.full(len(texts), np.nan)
+        codes, (texts, present) = cells.codes, self._texts(cells, progress)
+        mark, guessed = self._mark(texts[:_MANY])
+        values = parse_numbers(texts[:_MANY], mark)
+        if role == Role.TEXT or (role != Role.NUMBER and np.isnan(values).all()):
+            values = np.full(len(texts), np.nan)
+        elif len(texts) > _MANY:
+            values = parse_numbers(texts, mark)
         words = np.flatnonzero(present & np.isnan(values))
         numbers, strays = present & ~np.isnan(values), np.zeros(len(texts), bool)
-        strays[[i for i in words if texts[i].casefold() not in NOT_NUMBERS]] = True
+        if numbers.any():
+            strays[[i for i in words if texts[i].casefold() not in NOT_NUMBERS]] = True
         numeric = role == Role.NUMBER or (
             role is None
             and numbers.any()
@@ -63,20 +63,30 @@ class ColumnReader:
         )
         if numeric:
             self._drop_words(name, codes, texts, words, present)
-            role = role or _number_role(name, values[numbers], cells.rows_with(numbers))
+            role = role or number_role(name, values[numbers], cells.rows_with(numbers))
             found = [texts[i] for i in np.flatnonzero(numbers)]
             self._tell_of_doubts(name, found, values[numbers], guessed)
         if role is None:
-            labels = [texts[i] for i in np.flatnonzero(present)]
-            role = _label_role(name, labels, cells.rows_with(present))
+            labels = list(compress(texts, present))
+            role = label_role(name, labels, cells.rows_with(present))
         recode, kept = self._merged(name, texts, cells, present, role == Role.CATEGORY)
         if not np.array_equal(recode, np.arange(len(recode))):
             codes = recode.take(codes)
         return Column(name, codes, tuple(texts[i] for i in kept), values[kept], role, mark)
 
+    def _texts(self, cells: Cells, progress: Progress) -> tuple[list[str], np.ndarray]:
+        """What each distinct cell says, and whether it says anything."""
+        texts, filled = list[str](), list[bool]()
+        for start in range(0, len(cells.texts), _MANY):
+            progress(start / len(cells.texts))
+            some = [*map(self._text, cells.texts[start : start + _MANY])]
+            filled += [text not in self._missing for text in some]
+            texts += map(unguarded, some)
+        return texts, np.array(filled, bool)
+
     def _mark(self, texts: list[str]) -> tuple[str, bool]:
         """The decimal mark, and whether that is a guess."""
-        if proved := self._options.decimal or decimal_mark(texts[:_MANY]) or self._decimal:
+        if proved := self._options.decimal or decimal_mark(texts) or self._decimal:
             return proved, False
         commas = any("," in text for text in texts)
         if self._separator == ";":
@@ -120,12 +130,13 @@ class ColumnReader:
     ) -> tuple[Ints, list[int]]:
         """The new code of each cell, and the cell that names each new code: its commonest."""
         by_spelling = by_spelling and not self._options.keep_case
+        recode = np.full(len(texts), MISSING, code_type(len(texts)))
+        if not by_spelling:
+            return _without_repeats(texts, present, recode)
         groups: dict[str, dict[str, list[int]]] = {}
         for index in np.flatnonzero(present).tolist():
             text = texts[index]
-            key = label_key(text) if by_spelling else text
-            groups.setdefault(key, {}).setdefault(text, []).append(index)
-        recode = np.full(len(texts), MISSING, code_type(len(texts)))
+            groups.setdefault(label_key(text), {}).setdefault(text, []).append(index)
         kept: list[int] = []
         changes = []
         for spellings in groups.values():
@@ -172,9 +183,19 @@ class ColumnReader:
             return None
         self._drop_words(name, cells.codes, texts, strays, present)
         recode = np.where(present, np.cumsum(present) - 1, MISSING).astype(np.int32)
-        role = role or _number_role(name, values[present], cells.rows_with(present))
+        role = role or number_role(name, values[present], cells.rows_with(present))
         labels = Packed(encoded[present])
         return Column(name, recode.take(cells.codes), labels, values[present], role, mark)
+
+
+def _without_repeats(texts: list[str], present: np.ndarray, recode: Ints) -> tuple[Ints, list[int]]:
+    """Cells that differed only in their quotation marks or spaces share a code."""
+    first: dict[str, int] = {}
+    firsts = np.fromiter(
+        (first.setdefault(texts[i], i) for i in map(int, np.flatnonzero(present))), int
+    )
+    kept, recode[present] = np.unique(firsts, return_inverse=True)
+    return recode, kept.tolist()
 
 
 def _are_slips(cells: Cells, words: np.ndarray, numbers: np.ndarray) -> bool:
@@ -183,28 +204,3 @@ def _are_slips(cells: Cells, words: np.ndarray, numbers: np.ndarray) -> bool:
     if kinds > FEW:
         return slips <= rows * (0.5 if words.sum() <= 3 and kinds > 3 * FEW else 0.1)
     return slips == 1 and kinds > max(4, 0.8 * rows)
-
-
-def _number_role(name: str, values: Floats, rows: int) -> Role:
-    if not np.array_equal(values, np.round(values)) or not np.isfinite(values).all():
-        return Role.NUMBER
-    count = len(np.unique(values))
-    counts_up = count == rows > FEW and bool((np.diff(values) == 1).all())
-    labelled = count > FEW and re.search(r"(?:^|[ _.-])id(?:num)?$", name.casefold())
-    if counts_up or labelled or (count > max(2, 0.8 * rows) and _ID_NAME.fullmatch(name)):
-        return Role.IGNORED
-    return Role.CATEGORY if count <= min(FEW, max(3, rows / 2)) else Role.NUMBER
-
-
-def _label_role(name: str, labels: list[str], rows: int) -> Role:
-    if not labels:
-        return Role.IGNORED
-    share = len(labels) / rows
-    if share > 0.8 and len(labels) > 2 and _ID_NAME.fullmatch(name):
-        return Role.IGNORED
-    sample = labels[:200]
-    words = sum(len(_WORD.findall(label)) for label in sample) / len(sample)
-    if (words >= 3 and share > 0.6) or (words >= 5 and len(labels) > 50):
-        return Role.TEXT
-    unique = (share == 1 and rows > FEW / 2) or (share > 0.5 and len(labels) > 2 * FEW)
-    return Role.IGNORED if unique else Role.CATEGORY

@@ -72,7 +72,7 @@ def split_text(text: bytes, source: str, options: ReadOptions, progress: Progres
 
     def cell_text(cell: str) -> str:
         cell = tidy(cell.replace(INNER_SEPARATOR, separator).replace(INNER_BREAK, "\n"))
-        inside = quoted.fullmatch(cell)
+        inside = cell.startswith(quote) and quoted.fullmatch(cell)
         return inside[1].replace(quote * 2, quote).strip() if inside else cell
 
     grid = replace(cut(encoded(), len(text) + 1, separator, source, cell_text), separator=separator)

@@ -1,5 +1,6 @@
 """The distinct cells of a column, found without making a Python string of each cell."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -13,7 +14,9 @@ from bayesgui.model.arrays import Ints
 LONGEST = 32
 """A cell of up to this many bytes is compared as a few whole numbers."""
 _FEW_ROWS = 100
-_ROWS_AT_ONCE = 2048
+_FIRST_ROWS = 2000
+_ROWS_AT_ONCE = 8192
+_SIZES = (1, 2, 4, 8, 16, 24, LONGEST)
 _MIX = 0x9E3779B97F4A7C15
 
 
@@ -70,90 +73,102 @@ def distinct(content: memoryview, edges: Ints) -> Iterator[Cells]:
     """The cells of neighbouring columns, as a `Grid` holds them."""
     starts, lengths = edges[:-1], np.diff(edges, axis=0)
     lengths -= lengths > 0
-    count = edges.shape[1]
-    windows = {
-        index: np.ndarray(len(content) - LONGEST + 1, f"V{_size(longest)}", content, strides=(1,))
-        for index, longest in enumerate(lengths.max(axis=1, initial=0).tolist())
-        if longest <= LONGEST and count > _FEW_ROWS
+    short = {
+        index: _ShortCells(content, starts[index], sizes)
+        for index, sizes in enumerate(lengths)
+        if len(sizes) > _FEW_ROWS and sizes.max() <= LONGEST
     }
-    gathered = {index: np.empty(count, window.dtype) for index, window in windows.items()}
-    # A few rows at a time, so that their text is fetched from memory once and not for each column.
-    for start in range(0, count, _ROWS_AT_ONCE):
-        rows = slice(start, start + _ROWS_AT_ONCE)
-        for index, window in windows.items():
-            gathered[index][rows] = window[starts[index, rows].astype(np.intp)]
+    # Some rows at a time, so that their text is fetched from memory once and not for each column.
+    for start in range(0, edges.shape[1], _ROWS_AT_ONCE):
+        for column in short.values():
+            column.look_up(slice(start, start + _ROWS_AT_ONCE))
     for index, sizes in enumerate(lengths):
-        if index in gathered:
-            yield _as_keys(gathered.pop(index), sizes)
-        else:
-            yield _one_by_one(content, starts[index], sizes)
-
-
-def _size(longest: int) -> int:
-    """The bytes of the one small integer, or of the few large ones, that hold such a cell."""
-    return next(size for size in (1, 2, 4, 8, 16, 24, LONGEST) if size >= longest)
-
-
-def _as_keys(gathered: NDArray[np.void], lengths: Ints) -> Cells:
-    size = gathered.itemsize
-    keys = gathered.view(f"u{min(8, size)}").reshape(len(lengths), -1)
-    if lengths.min() < size:
-        masks = np.tri(size + 1, size, -1, np.uint8) * np.uint8(255)
-        keys &= masks.view(keys.dtype).take(lengths, axis=0)
-    codes, firsts = _numbered(keys)
-    return Cells(codes, Packed(keys[firsts].view(f"S{size}").ravel()))
+        yield (
+            short.pop(index).cells()
+            if index in short
+            else _one_by_one(content, starts[index], sizes)
+        )
 
 
 def _one_by_one(content: memoryview, starts: Ints, lengths: Ints) -> Cells:
     seen: dict[str, int] = {}
     places = zip(starts.tolist(), lengths.tolist(), strict=True)
-    codes = [
-        seen.setdefault(str(content[at : at + size], "utf-8"), len(seen)) for at, size in places
-    ]
+    texts = (str(content[at : at + size], "utf-8") for at, size in places)
+    codes = [seen.setdefault(text, len(seen)) for text in texts]
     return Cells(np.array(codes, code_type(len(seen))), list(seen))
 
 
-def _numbered(keys: Ints) -> tuple[Ints, Ints]:
-    """A code for each row of keys, in order of first appearance, and the first row of each code."""
-    # The first rows usually hold every label, so one look-up settles the rest.
-    codes, firsts, waiting = _hashed(keys, _ROWS_AT_ONCE, 0)
-    if not len(waiting):
-        return codes, firsts
-    codes, found, count = codes.astype(np.int32), [firsts], len(firsts)
-    while len(waiting):
-        later, firsts, clashed = _hashed(keys[waiting], len(waiting), len(found))
-        codes[waiting] = later.astype(np.int32) + count
-        found.append(waiting[firsts])
-        waiting, count = waiting[clashed], count + len(firsts)
-    order = np.argsort(firsts := np.concatenate(found), kind="stable")
-    ranks = np.empty(count, code_type(count))
-    ranks[order] = np.arange(count)
-    return ranks.take(codes), firsts[order]
+class _ShortCells:
+    """A column in which each cell is a key: one small integer, or a few large ones."""
+
+    def __init__(self, content: memoryview, starts: Ints, lengths: Ints) -> None:
+        size = _SIZES[bisect_left(_SIZES, lengths.max())]
+        self._starts, self._lengths = starts, lengths
+        self._windows = np.ndarray(len(content) - LONGEST + 1, f"V{size}", content, strides=(1,))
+        self._masks = (np.tri(size + 1, size, -1, np.uint8) * np.uint8(255)).view(
+            f"u{min(8, size)}"
+        )
+        self._ragged = lengths.min() < size
+        # The first rows usually hold every label, so one look-up settles the rest.
+        self._table = _HashTable(self._keys(slice(_FIRST_ROWS)), 0)
+        self._codes = np.empty(len(starts), np.int16)
+
+    def look_up(self, rows: slice) -> None:
+        self._codes[rows] = self._table.codes(self._keys(rows))
+
+    def cells(self) -> Cells:
+        """Once every row has been looked up. The codes follow the order of first appearance."""
+        codes, firsts = self._codes, self._table.firsts
+        if len(waiting := np.flatnonzero(codes < 0)):
+            codes, attempt = codes.astype(np.int32), 0
+            while len(waiting):
+                table = _HashTable(keys := self._keys(waiting), attempt := attempt + 1)
+                later = table.codes(keys).astype(np.int32)
+                codes[waiting] = later + len(firsts)
+                firsts, waiting = np.append(firsts, waiting[table.firsts]), waiting[later < 0]
+            order = np.argsort(firsts, kind="stable")
+            ranks = np.empty(len(order), code_type(len(order)))
+            ranks[order] = np.arange(len(order))
+            codes, firsts = ranks.take(codes), firsts[order]
+        return Cells(codes, Packed(self._keys(firsts).view(f"S{self._windows.itemsize}").ravel()))
+
+    def _keys(self, rows: slice | Ints) -> Ints:
+        cells = self._windows[self._starts[rows].astype(np.intp)]
+        keys: Ints = cells.view(self._masks.dtype).reshape(len(cells), -1)
+        if self._ragged:
+            keys &= self._masks.take(self._lengths[rows], axis=0)
+        return keys
 
 
-def _hashed(keys: Ints, known: int, attempt: int) -> tuple[Ints, Ints, Ints]:
-    """Codes from a hash table of the first `known` rows, their first rows, and the rows missed."""
-    known, exact = min(known, len(keys)), keys.itemsize <= 2
-    bits = 8 * keys.itemsize if exact else known.bit_length() + 2
-    slots = keys[:, 0].astype(np.intp) if exact else _slots(keys, bits, attempt)
-    owners = np.full(2**bits, known, np.int32)
-    np.minimum.at(owners, slots[:known], np.arange(known, dtype=np.int32))
-    firsts = np.flatnonzero(owners.take(slots[:known]) == np.arange(known))
-    table = np.full(2**bits, -1, code_type(len(firsts)))
-    table[slots[firsts]] = np.arange(len(firsts))
-    codes = table.take(slots)
-    if exact:
-        return codes, firsts, np.flatnonzero(codes < 0)
-    differs = keys[firsts].take(codes, axis=0) != keys
-    return codes, firsts, np.flatnonzero(differs.any(axis=1)) if differs.any() else firsts[:0]
+class _HashTable:
+    """A code for each distinct key, but for those that come to a slot that is already taken."""
 
+    def __init__(self, keys: Ints, attempt: int) -> None:
+        self._factor = np.uint64(pow(_MIX, attempt + 1, 2**64))
+        self._bits = 8 if keys.itemsize == 1 else len(keys).bit_length() + 2
+        slots, rows = self._slots(keys), np.arange(len(keys), dtype=np.int32)
+        owners = np.full(2**self._bits, len(keys), np.int32)
+        np.minimum.at(owners, slots, rows)
+        self.firsts = np.flatnonzero(owners.take(slots) == rows)
+        """The first row of each code."""
+        self._keys = keys[self.firsts]
+        self._codes = np.full(2**self._bits, -1, code_type(len(self.firsts)))
+        self._codes[slots[self.firsts]] = np.arange(len(self.firsts))
 
-def _slots(keys: Ints, bits: int, attempt: int) -> Ints:
-    factor = np.uint64(pow(_MIX, attempt + 1, 2**64))
-    hashes = keys[:, 0] * factor
-    for word in keys.T[1:]:
-        hashes ^= hashes >> 32
-        hashes += word
-        hashes *= factor
-    hashes >>= 64 - bits
-    return np.asarray(hashes.view(np.int64))
+    def codes(self, keys: Ints) -> Ints:
+        """-1 for a key that is not here."""
+        codes = self._codes.take(self._slots(keys))
+        if keys.itemsize > 1 and (differs := self._keys.take(codes, axis=0) != keys).any():
+            codes[np.flatnonzero(differs) // keys.shape[1]] = -1
+        return codes
+
+    def _slots(self, keys: Ints) -> Ints:
+        if keys.itemsize == 1:
+            return keys[:, 0]
+        hashes = keys[:, 0] * self._factor
+        for word in keys.T[1:]:
+            hashes ^= hashes >> 32
+            hashes += word
+            hashes *= self._factor
+        hashes >>= 64 - self._bits
+        return np.asarray(hashes.view(np.int64))

@@ -13,8 +13,9 @@ from bayesgui.formats.data.delimited import split_text, without_comments
 from bayesgui.formats.data.grid import Grid
 from bayesgui.formats.data.header import column_names, find_header, is_units
 from bayesgui.formats.data.numbers import decimal_mark
+from bayesgui.formats.data.roles import holds_row_numbers
 from bayesgui.formats.data.rows import case_rows, holding
-from bayesgui.formats.data.table import Column, Data, NameFinder, ReadOptions, Role, unknown_column
+from bayesgui.formats.data.table import Data, NameFinder, ReadOptions, Role, unknown_column
 from bayesgui.formats.data.workbook import WORKBOOK_SUFFIXES, read_sheet
 from bayesgui.formats.text import decode, read_bytes
 from bayesgui.model.errors import Error, FileError
@@ -125,10 +126,11 @@ def _understand(grid: Grid, source: str, options: ReadOptions, progress: Progres
     reader = ColumnReader(options, grid, lines, decimal)
     columns = []
     for place, index in enumerate(used):
-        progress((1 + 2 * place / len(used)) / 3)
-        columns.append(reader.read(names[place], coded[index], roles.get(place)))
+        report = part(progress, len(used) + 2 * place, 3 * len(used))
+        report(0)
+        columns.append(reader.read(names[place], coded[index], roles.get(place), report))
         coded[index] = coded[-1]
-    if has_names and not header[used[0]] and 0 not in roles and _holds_row_numbers(columns[0]):
+    if has_names and not header[used[0]] and 0 not in roles and holds_row_numbers(columns[0]):
         columns[0] = replace(columns[0], role=Role.IGNORED)
     data = Data(
         source,
@@ -163,11 +165,6 @@ def _layout_notices(
     if not has_names and options.header is None:
         notices.append("The first row looks like data, so the columns are named by their number.")
     return notices
-
-
-def _holds_row_numbers(column: Column) -> bool:
-    """As pandas and R write them, in a first column with no name."""
-    return len(column.labels) == len(column.codes) > 2 and not (column.values % 1 > 0).any()
 
 
 def _roles(source: str, names: list[str], options: ReadOptions) -> dict[int, Role]:

@@ -55,10 +55,9 @@ def _open(path: Path, wanted: str | None, progress: Progress) -> "tuple[Calamine
 
             return max(map(load, shown or names), key=lambda s: s.height * s.width), names
     except (CalamineError, ValueError) as error:
-        raise FileError(
-            path,
-            f"This is not a workbook that can be read ({error}). If it is text, name it .csv.",
-        ) from error
+        hint = " If it is text, end its name in .csv." * ("detect" in str(error))
+        cause = f"This is not a workbook that can be read ({error}).{hint}"
+        raise FileError(path, cause) from error
 
 
 def _blocks(sheet: "CalamineSheet", progress: Progress) -> Iterator[bytes]:

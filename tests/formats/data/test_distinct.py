@@ -69,3 +69,11 @@ def test_reading_can_be_cancelled(stop):
 
     with pytest.raises(Cancelled):
         parse_data("a,b,c\n" + "x,y,z\n" * 200, progress=progress)
+
+
+def test_a_long_column_of_names_reports_its_progress():
+    rows = "".join(f'{i % 2},person {i}\n{i % 2}," person {i}"\n' for i in range(10_000))
+    data = parse_data("c,who\n" + rows, ReadOptions(roles={"who": "text"}), (seen := []).append)
+    assert data["who"].codes.tolist() == np.repeat(np.arange(10_000), 2).tolist()
+    assert seen == sorted(seen)
+    assert len(set(seen)) > 10
