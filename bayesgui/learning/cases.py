@@ -35,12 +35,20 @@ def match_columns(
 
 
 def _named(node: Node, data: Data) -> str | None:
-    if not node.keyword:
-        column = data.find(node.name) or data.find(node.label)
-    elif not (column := data.find(node.keyword.column)):
+    column = data.find(node.name) or data.find(node.label)
+    if node.keyword and (column is None or _is_message(column, node)):
         texts = [other for other in data if other.role == Role.TEXT or len(data.columns) == 1]
-        column = texts[0] if len(texts) == 1 else None
+        column = data.find(node.keyword.column) or (texts[0] if len(texts) == 1 else None)
     return column.name if column else None
+
+
+def _is_message(column: Column, node: Node) -> bool:
+    """Whether to look for the node's word. Simulated cases hold its states instead."""
+    return node.keyword is not None and (
+        column.name == node.keyword.column
+        or not 0 < len(column.labels) <= len(node.states)
+        or not set(column.labels) <= set(node.states)
+    )
 
 
 def _by_position(
@@ -88,7 +96,7 @@ class Cases(Mapping[str, np.ndarray]):
             self.notices.append(f"The columns have no names, and were read: {listed(moved)}.")
         for done, (name, column) in enumerate(self._columns.items()):
             progress(done / len(self._columns))
-            if network[name].keyword:
+            if _is_message(column, network[name]):
                 word_index(column, self._indexes, lambda _: progress(0))
                 continue
             self._states[name], rows, labels = state_indices(column, network[name])
@@ -100,7 +108,7 @@ class Cases(Mapping[str, np.ndarray]):
 
     def __getitem__(self, name: str) -> np.ndarray:
         column, keyword = self._columns[name], self._network[name].keyword
-        if keyword:
+        if keyword and name not in self._states:
             return self._indexes[column.name].states(keyword.word, column.codes)
         return self._states[name]
 
@@ -130,7 +138,7 @@ def coverage(
     for done, (name, column) in enumerate(match_columns(network, data, corrections).items()):
         progress(done / len(network))
         states, unknown = data[column].codes if column else np.zeros(0), ""
-        if column and not network[name].keyword:
+        if column and not _is_message(data[column], network[name]):
             states, _, unknown = state_indices(data[column], network[name])
         found.append(Coverage(name, column, int(np.count_nonzero(states >= 0)), unknown))
     return found

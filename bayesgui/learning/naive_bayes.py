@@ -18,6 +18,7 @@ from bayesgui.learning.words import WordIndex
 from bayesgui.model.arrays import Floats, check_table_size
 from bayesgui.model.diagram import Diagram, Point
 from bayesgui.model.errors import Error
+from bayesgui.model.layout.cards import card_height
 from bayesgui.model.network import Network
 from bayesgui.model.node import Keyword, Link, Node
 from bayesgui.model.phrasing import counted, fresh_name, listed
@@ -212,17 +213,15 @@ def _gain(counts: Floats) -> float:
 
 def _diagram(root: Node, nodes: Sequence[Node]) -> Diagram:
     """The class above a grid of open cards, then a grid of collapsed keywords."""
-    cards = sorted((node for node in nodes if not node.keyword), key=lambda n: len(n.states))
+    cards = sorted((node for node in nodes if not node.keyword), key=card_height)
     words = [node for node in nodes if node.keyword]
-    positions, y = {}, 130.0 + 20 * min(len(root.states), 12)
-    for group, across in (
-        (cards, max(5, math.isqrt(5 * len(cards)))),
-        (words, 6),
-    ):
+    positions, y = {}, card_height(root) + 90
+    # The canvas is wide and low while the Classify panel is open.
+    for group, across in ((cards, max(5, math.isqrt(5 * len(cards)))), (words, 6)):
         for start in range(0, len(group), across):
             row = group[start : start + across]
             for place, node in enumerate(row):
                 positions[node.name] = Point(230 * (place - (min(across, len(group)) - 1) / 2), y)
-            y += 44 if group is words else 90 + 20 * min(12, max(len(n.states) for n in row))
+            y += 44 if group is words else max(map(card_height, row)) + 50
     collapsed = frozenset(node.name for node in words)
     return Diagram({root.name: Point(0, 0), **positions}, collapsed=collapsed)

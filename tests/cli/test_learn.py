@@ -102,6 +102,16 @@ def test_an_export_classifies_as_its_source_did(run, tmp_path, suffix):
     )
 
 
+def test_simulated_keywords_are_read_as_states(run, tmp_path):
+    run("sample", "spam", "-n", 4000, "--seed", 0, "-o", tmp_path / "d.csv")
+    run("fit", "spam", tmp_path / "d.csv", "-o", tmp_path / "m.bayesnet")
+    for before, after in zip(
+        load("spam").network, load(tmp_path / "m.bayesnet").network, strict=True
+    ):
+        assert after.definition.cases.sum() == 4000
+        assert after.table == pytest.approx(before.table, abs=0.05)
+
+
 def test_reading_loads_no_heavy_library():
     code = (
         "import sys; from bayesgui.cli.main import main; main(['classify', 'tennis', sys.argv[1]]);"
