@@ -80,7 +80,7 @@ def _simulate(window: "Window") -> None:
         return [_whole_number(text, what, int(what in sizes)) for what, text in pairs]
 
     numbers = ask_values(window, "Simulate cases", explanation, list(fields.items()), read)
-    stem = f"{session.document.name.removesuffix('.bayesnet')} cases"
+    stem = f"{session.document.stem} cases"
     if not numbers or not (path := choose_to_save(window, "Save the cases", stem, [CSV_KIND])):
         return
     count, sequences = numbers[0], numbers[1] if network.is_temporal else 1

@@ -1,7 +1,6 @@
 """The full joint distribution, with the rows of the evidence and of a question marked."""
 
 from functools import partial
-from pathlib import Path
 from typing import TypeVar
 
 from PySide6.QtCore import QTimer
@@ -182,7 +181,7 @@ class JointPage(ToolPage):
         self._fetching.start("Listing rows", lambda _: table.rows(start, start + BLOCK), arrived)
 
     def _choose_file(self) -> None:
-        table, stem = self._shown, f"{Path(self.session.document.name).stem} joint"
+        table, stem = self._shown, f"{self.session.document.stem} joint"
         if table and (path := choose_to_save(self, "Export the joint table", stem, [CSV_KIND])):
             done = f"Wrote {counted(table.row_count, 'row')} to {path.name}."
             self.session.writing_job().start(

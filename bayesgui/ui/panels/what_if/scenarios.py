@@ -72,7 +72,7 @@ class ScenariosPage(ToolPage):
         self.result.need((network, list(scenarios.items()), names, baseline, which), work)
 
     def _export(self) -> None:
-        found, stem = self.result.value, self.session.document.name.removesuffix(".bayesnet")
+        found, stem = self.result.value, self.session.document.stem
         if found and (path := choose_to_save(self, "Export", f"{stem} scenarios", [CSV_KIND])):
             self.session.writing_job().start(
                 "Exporting the scenarios",
