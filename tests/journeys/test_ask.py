@@ -284,6 +284,13 @@ def test_the_most_probable_states_are_starred_and_can_differ_for_chosen_nodes(us
     assert not user.session.highlights.combined.marks
 
 
+def test_typing_after_turning_to_the_panel_asks(user):
+    user.open("dentist")
+    user.keys("Alt+2")
+    user.type("P(cavity)\n")
+    assert [entry.value for entry in user.find("Questions").entries] == ["0.2"]
+
+
 def test_over_the_budget_an_answer_is_sampled_and_says_so(user, monkeypatch):
     def refuse(*_):
         raise TooLarge("It does not fit.")

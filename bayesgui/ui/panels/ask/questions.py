@@ -52,6 +52,7 @@ class QuestionsPage(ToolPage):
         halves.addWidget(boxed(right))
         halves.setSizes([3750, 6250])
         self.fill(halves)
+        self.setFocusProxy(self.composer.field)
         self.list.currentRowChanged.connect(asked.select)
         self.list.removed.connect(asked.remove)
         self.list.switched.connect(asked.switch_evidence)
