@@ -7,6 +7,7 @@ import numpy as np
 
 from bayesgui.formats.data.writing import Coded, write_columns
 from bayesgui.inference.sampling.forward import simulate
+from bayesgui.model.arrays import normalised
 from bayesgui.model.building import chance, decision, utility
 from bayesgui.model.findings import Is
 from bayesgui.model.network import Network
@@ -101,6 +102,16 @@ def coupled_chains(count: int) -> Network:
         nodes.append(chance(f"N{index}", STATES, _rows(random, 2), past, starts=[[0.5, 0.5]]))
         nodes.append(chance(f"Sensor{index}", STATES, _rows(random, 1), [nodes[-1]]))
     return Network(nodes)
+
+
+def random_walk(size: int) -> Network:
+    """A hidden walker moves at most one place a step, so distant places underflow."""
+    moves = 0.2 * np.eye(size, k=-1) + 0.5 * np.eye(size) + 0.3 * np.eye(size, k=1)
+    walker = chance(
+        "N0", map(str, range(size)), normalised(moves), [("N0", 1)], starts=[np.eye(size)[0]]
+    )
+    shows = np.random.default_rng(0).dirichlet([1, 1], size)
+    return Network([walker, chance("Sensor", STATES, shows, [walker])])
 
 
 def write_labelled(path: Path, rows: int, features: int) -> Path:

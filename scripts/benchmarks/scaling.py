@@ -190,6 +190,12 @@ def _timeline(size: int, folder: Path) -> Works:
     yield "Most probable path", lambda progress: timeline(network, seen, None, progress).path["N0"]
 
 
+def _walk(size: int, folder: Path) -> Works:
+    network = generated.random_walk(1000)
+    seen = {"Sensor": simulate(network, size, 0)["Sensor"]}
+    yield "Smoothing, 1,000 states", lambda p: timeline(network, seen, None, p).smoothed["N0"]
+
+
 SUBJECTS = [
     Subject("chain", 1000, "nodes", partial(_plain, generated.chain)),
     Subject("star", 500, "nodes", partial(_plain, generated.star)),
@@ -202,4 +208,5 @@ SUBJECTS = [
     Subject("table", 20_000, "rows", _rows),
     Subject("classifier", 500, "features", _features),
     Subject("8 coupled chains", 5000, "steps", _timeline),
+    Subject("random walk", 2000, "steps", _walk),
 ]

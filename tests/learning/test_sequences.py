@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from bayesgui.analysis.timelines.timeline import timeline
-from bayesgui.inference.temporal import chain as joint_chain
+from bayesgui.inference.temporal import chain as joint_chain, general
 from bayesgui.inference.temporal.simulation import simulate
 from bayesgui.learning.sequences import fit_sequences
 from bayesgui.model.errors import Error, ImpossibleEvidence
@@ -39,9 +39,10 @@ def test_an_unvisited_state_and_an_unseen_symbol(hidden):
         timeline(raw, {name: "ac"}).log_likelihood  # noqa: B018
 
 
-@pytest.mark.parametrize("most_states", [0, 2048])
+@pytest.mark.parametrize(("most_states", "sparse"), [(0, 0), (0, 1), (2048, 0)])
 @pytest.mark.parametrize("seed", range(25))
-def test_one_round_gives_the_expected_counts(seed, most_states, monkeypatch):
+def test_one_round_gives_the_expected_counts(seed, most_states, sparse, monkeypatch):
+    monkeypatch.setattr(general, "SPARSE", sparse)
     monkeypatch.setattr(joint_chain, "MAX_JOINT_STATES", most_states)
     rng = np.random.default_rng(seed)
     network, sequences = random_process(rng, longest_lag=2), []

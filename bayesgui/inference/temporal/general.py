@@ -9,8 +9,12 @@ from bayesgui.inference.ordering import MEMORY_BUDGET, check_memory
 from bayesgui.inference.temporal import sweeps
 from bayesgui.inference.temporal.circuit import Plan
 from bayesgui.inference.temporal.compiling import chunks, prepared
+from bayesgui.inference.temporal.thinning import Flags, thinned
 from bayesgui.model.arrays import Floats, Ints
 from bayesgui.model.progress import Progress, part
+
+SPARSE = 0.5
+"""Leaving out the zeros pays if no more than this share of the tables' cells is above 0."""
 
 
 class CircuitSolver:
@@ -19,12 +23,17 @@ class CircuitSolver:
     def __init__(self, plan: Plan, repeats: int) -> None:
         self.plan, self.steps = plan, plan.batch.steps
         check_memory(8 * self.steps * (plan.interface + len(plan.columns)), MEMORY_BUDGET)
-        self._circuit = plan.circuit()
+        self._possible: Flags | None = None
         self._work = plan.cost * self.steps * repeats
 
     def load(self, tables: Sequence[Floats]) -> None:
         with np.errstate(divide="ignore"):
             self._logs = np.log(np.concatenate([table.ravel() for table in tables]))
+        possible = self._logs > -np.inf
+        if self._possible is None or (possible & ~self._possible).any():
+            self._circuit, self._possible = self.plan.circuit(), np.ones(len(possible), bool)
+            if possible.mean() <= SPARSE:
+                self._circuit, self._possible = thinned(self._circuit, possible), possible
 
     def forward(self, progress: Progress) -> float:
         self._messages, log_likelihood = self._forward(False, progress)

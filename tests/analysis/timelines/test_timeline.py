@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from bayesgui.analysis.timelines.timeline import timeline
-from bayesgui.inference.temporal import chain as joint_chain, compiling, process
+from bayesgui.inference.temporal import chain as joint_chain, compiling, general, process
 from bayesgui.inference.temporal.simulation import simulate
 from bayesgui.model.building import chance, decision
 from bayesgui.model.errors import Error, ImpossibleEvidence, TooLarge, Unsupported
@@ -19,9 +19,10 @@ from tests.networks import YES_NO, binary, random_rows
 from tests.processes import Unrolled, chain, hmm, random_node, random_process, umbrella
 
 
-@pytest.fixture(params=["recurrences", "circuit"])
+@pytest.fixture(params=["recurrences", "circuit", "thinned circuit"])
 def method(request, monkeypatch):
-    if request.param == "circuit":
+    monkeypatch.setattr(general, "SPARSE", 1 if request.param == "thinned circuit" else 0)
+    if request.param != "recurrences":
         monkeypatch.setattr(joint_chain, "MAX_JOINT_STATES", 0)
 
 

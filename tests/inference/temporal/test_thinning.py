@@ -1,0 +1,34 @@
+import numpy as np
+from numpy.testing import assert_allclose
+
+from bayesgui.analysis.timelines.timeline import timeline
+from bayesgui.inference.temporal import chain, general
+from bayesgui.inference.temporal.thinning import thinned
+from bayesgui.learning.sequences import fit_sequences
+from tests.networks import random_rows
+from tests.processes import hmm
+
+SEEN = {"Y": np.random.default_rng(1).integers(0, 3, 12)}
+
+
+def banded(size):
+    moves = np.eye(size) + 2 * np.eye(size, k=1)
+    shows = random_rows(np.random.default_rng(0), (size, 3))
+    return hmm(np.eye(size)[0], moves / moves.sum(axis=1, keepdims=True), shows)
+
+
+def test_a_banded_chain_costs_only_its_band(monkeypatch):
+    right, circuits = timeline(banded(60), SEEN).smoothed["X"], []
+    monkeypatch.setattr(chain, "MAX_JOINT_STATES", 0)
+    monkeypatch.setattr(general, "thinned", lambda *a: circuits.append(thinned(*a)) or circuits[-1])
+    assert_allclose(timeline(banded(60), SEEN).smoothed["X"], right, atol=1e-12)
+    (circuit,) = circuits
+    assert circuit.slots < 60 * 15 and len(circuit.terms) < 60 * 30
+
+
+def test_zeros_that_learning_fills_come_back_into_the_circuit(monkeypatch):
+    right = fit_sequences(banded(8), SEEN, restarts=0, rounds=4)
+    monkeypatch.setattr(chain, "MAX_JOINT_STATES", 0)
+    found = fit_sequences(banded(8), SEEN, restarts=0, rounds=4)
+    assert found.network["X"].table.min() > 0
+    assert_allclose(found.network["X"].table, right.network["X"].table)
