@@ -20,8 +20,8 @@ from bayesgui.model.phrasing import fresh_name
 from bayesgui.model.reach import reach
 from bayesgui.model.tables import Table
 
-BRIEF = 24
-"""If the parents' names add up to more characters, a symbol gives only their states."""
+BRIEF = 40
+"""A symbol that would be longer gives only the states of the parents."""
 
 
 class Entry(NamedTuple):
@@ -50,9 +50,13 @@ def describe_entry(network: Network, entry: Entry) -> str:
 
 def entry_symbol(network: Network, entry: Entry) -> str:
     """Short enough for a list, as in “P(Wet = yes | Rain = no)”."""
-    node, row = network[entry.node], _given(network, entry)
-    if len(entry.row) > 1 and sum(len(network[name].label) for name in node.parents) > BRIEF:
-        row = _given(network, entry, "{state}")
+    symbol = _symbol(network[entry.node], entry, _given(network, entry))
+    if len(symbol) <= BRIEF:
+        return symbol
+    return _symbol(network[entry.node], entry, _given(network, entry, "{state}"))
+
+
+def _symbol(node: Node, entry: Entry, row: str) -> str:
     if entry.state is None:
         return f"{node.label}({row})" if row else node.label
     if entry.part is not None:
