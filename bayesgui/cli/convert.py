@@ -8,7 +8,7 @@ import click
 from bayesgui.cli import shared
 from bayesgui.formats.drawn import read_drawn
 from bayesgui.formats.examples import locate
-from bayesgui.formats.models import FORMATS, NATIVE, WouldLose, write_model
+from bayesgui.formats.models import FORMATS, NATIVE
 from bayesgui.model.errors import Error, FileError, ImpossibleEvidence
 from bayesgui.model.observations import Observations
 from bayesgui.model.snapshot import Model
@@ -52,7 +52,9 @@ def command(
         if no_bars or observed or forced or saved or scenario is not None or step:
             raise Error("Evidence, --step and --no-bars are for a picture or a report.")
         native = suffix in NATIVE.extensions
-        _save(_drawn(source) if native else shared.open_model(source), target, overwrite)
+        shared.save_model(
+            _drawn(source) if native else shared.open_model(source), target, overwrite
+        )
         return
     if no_bars and suffix in REPORTS:
         raise Error("A report always has bars. --no-bars is for a picture.")
@@ -74,15 +76,6 @@ def _drawn(source: str) -> Model:
         model, notices = read_drawn(locate(source), progress)
     shared.print_notices(notices)
     return model
-
-
-def _save(model: Model, target: Path, overwrite: bool) -> None:
-    try:
-        with shared.progress_bar("Saving") as progress:
-            notices = write_model(model, target, progress, overwrite=overwrite)
-    except WouldLose as error:
-        raise FileError(target, f"{error.cause} To replace it, add --overwrite.") from error
-    shared.print_notices(notices)
 
 
 def _with_evidence(

@@ -141,7 +141,10 @@ class _ShortCells:
 
 
 class _HashTable:
-    """A code for each distinct key, but for those that come to a slot that is already taken."""
+    """A code for each distinct key, but for those that come to a slot that is already taken.
+
+    np.unique and polars take 3 to 13 ms for a column of 200,000 cells, more than all other reading.
+    """
 
     def __init__(self, keys: Ints, attempt: int) -> None:
         self._factor = np.uint64(pow(_MIX, attempt + 1, 2**64))

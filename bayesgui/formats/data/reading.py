@@ -1,8 +1,6 @@
 """Reading a table of data from a file or from pasted text."""
 
-import codecs
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -17,7 +15,7 @@ from bayesgui.formats.data.roles import holds_row_numbers
 from bayesgui.formats.data.rows import case_rows, holding
 from bayesgui.formats.data.table import Data, NameFinder, ReadOptions, Role, unknown_column
 from bayesgui.formats.data.workbook import WORKBOOK_SUFFIXES, read_sheet
-from bayesgui.formats.text import decode, read_bytes
+from bayesgui.formats.text import read_text
 from bayesgui.model.errors import Error, FileError
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted
@@ -26,7 +24,6 @@ from bayesgui.model.progress import Progress, part, silent
 DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".cas", *WORKBOOK_SUFFIXES)
 DEFAULTS = ReadOptions()
 _HEAD_CELLS = 2000
-_PIECE = 2**17
 
 
 def read_data(path: Path, options: ReadOptions = DEFAULTS, progress: Progress = silent) -> Data:
@@ -60,21 +57,9 @@ def expecting(
 def _grid(path: Path, options: ReadOptions, progress: Progress) -> Grid:
     if path.suffix.lower() in WORKBOOK_SUFFIXES:
         return read_sheet(path, options.sheet, progress)
-    text = _in_utf8(path, progress)
+    text = read_text(path).encode(errors="replace")
     text = without_comments(text) if path.suffix.lower() == ".cas" else text
     return split_text(text, str(path), options, progress)
-
-
-def _in_utf8(path: Path, progress: Progress) -> bytes:
-    content = read_bytes(path)
-    # Decoding a large file in one call would freeze the window, and most need no decoding.
-    if len(content) > 8 * _PIECE and 0 not in content[:_PIECE]:
-        with suppress(UnicodeDecodeError):
-            pieces = (content[at : at + _PIECE] for at in range(0, len(content), _PIECE))
-            for _ in codecs.iterdecode(pieces, "utf-8"):
-                progress(0)
-            return content
-    return decode(content, path).encode(errors="replace")
 
 
 def _understand(grid: Grid, source: str, options: ReadOptions, progress: Progress) -> Data:
