@@ -1,7 +1,7 @@
 """How the total utility is distributed, for each option of a decision."""
 
 import math
-from functools import reduce
+from functools import partial, reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -102,8 +102,10 @@ def _by_convolution(
         lists.append(totals)
         certainties.append(takes.reshape(-1, 1, *term.values.shape).astype(float))
 
+    convolved = partial(_convolved, progress=lambda _: progress(0))
+
     def add(tables: dict[int, Floats]) -> Floats:
-        totals, shares = reduce(_convolved, ((lists[i], table) for i, table in tables.items()))
+        totals, shares = reduce(convolved, ((lists[i], table) for i, table in tables.items()))
         check_memory(16 * len(totals) * averaging.largest, MEMORY_BUDGET)
         lists.append(totals)
         return shares
@@ -113,7 +115,9 @@ def _by_convolution(
     return lists[-1][shares > 0], shares[shares > 0]
 
 
-def _convolved(a: tuple[Floats, Floats], b: tuple[Floats, Floats]) -> tuple[Floats, Floats]:
+def _convolved(
+    a: tuple[Floats, Floats], b: tuple[Floats, Floats], progress: Progress
+) -> tuple[Floats, Floats]:
     """The totals and shares of the sum of two utilities that are independent in each cell."""
     (few, few_shares), (many, many_shares) = sorted([a, b], key=lambda pair: len(pair[0]))
     _check_size(len(few) * len(many))
@@ -122,7 +126,9 @@ def _convolved(a: tuple[Floats, Floats], b: tuple[Floats, Floats]) -> tuple[Floa
     _check_size(len(totals) * math.prod(cells))
     shares = np.zeros((len(totals), *cells))
     for share, targets in zip(few_shares, places.reshape(len(few), -1), strict=True):
+        progress(0)
         np.add.at(shares, targets, share * many_shares)
+    progress(0)
     occurs = shares.reshape(len(totals), -1).any(axis=1)
     return totals[occurs], shares[occurs]
 
