@@ -269,6 +269,11 @@ class User:
         self.click(point, on=view.viewport())
 
 
+def pages_of(panel):
+    titles = getattr(panel, "titles", None)
+    return [titles.item(row).text() for row in range(titles.count())] if titles else []
+
+
 def _entry(menu, text):
     texts = {action.text().replace("&", ""): action for action in menu.actions()}
     assert text in texts, list(texts)

@@ -2,11 +2,12 @@
 
 import gc
 import importlib
+import pkgutil
 import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from types import TracebackType
@@ -17,6 +18,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
 from bayesgui.model.resources import RESOURCES
+from bayesgui.ui import panels
 from bayesgui.ui.widgets.fields import finish_typing
 from bayesgui.ui.widgets.messages import Message
 from bayesgui.ui.widgets.theme import theme
@@ -112,18 +114,27 @@ def _collect_garbage_on(owner: QObject) -> None:
 
 
 def _warm_up_on(owner: QObject) -> None:
-    """Import pyqtgraph while the window is idle, since it would stall the first plot.
+    """Import ahead, a little at a time, what would stall the first plot and each first panel."""
+    steps = _warming()
 
-    Its import makes no Qt object, but has PySide build every class. That part is done first, on
-    this thread, a few classes at a time.
-    """
-    names = ((module, name) for module in (QtCore, QtGui, QtWidgets) for name in dir(module))
-
-    def build_a_few() -> None:
-        if not [getattr(module, name) for module, name in islice(names, 10)]:
+    def take_step() -> None:
+        if not QApplication.mouseButtons() and next(steps, True):
             timer.stop()
-            threading.Thread(target=importlib.import_module, args=["pyqtgraph"]).start()
 
     timer = QTimer(owner, interval=20)
-    timer.timeout.connect(build_a_few)
+    timer.timeout.connect(take_step)
     timer.start()
+
+
+def _warming() -> Iterator[None]:
+    # pyqtgraph makes no Qt object, but has PySide build every class, which only this thread may.
+    names = ((module, name) for module in (QtCore, QtGui, QtWidgets) for name in dir(module))
+    while [getattr(module, name) for module, name in islice(names, 10)]:
+        yield
+    plots = threading.Thread(target=importlib.import_module, args=["pyqtgraph"])
+    plots.start()
+    while plots.is_alive():
+        yield
+    for found in pkgutil.walk_packages(panels.__path__, f"{panels.__name__}."):
+        importlib.import_module(found.name)
+        yield

@@ -123,7 +123,7 @@ class Files(QObject):
 
     def offer_recovery(self) -> None:
         if copy := next(abandoned(), None):
-            text = f"bayesgui stopped with unsaved work on “{copy.name}”."
+            text = f"bayesgui stopped with unsaved work on “{copy.name}”, from {copy.written}."
             offers = (
                 ("Recover", self._claiming(copy, self._recover)),
                 ("Discard it", self._claiming(copy, self._forget)),

@@ -252,6 +252,18 @@ def test_notes_being_typed_stay_with_their_node_when_the_selection_moves(edited,
     assert [node.name for node in edited.network if node.comment] == ["Catch"]
 
 
+@pytest.mark.parametrize("then", [["Cavity"], []])
+def test_a_state_being_renamed_stays_with_its_node_when_the_selection_moves(edited, then):
+    edited.select("Catch")
+    edited.find("States").rename(1)
+    edited.type("slips")
+    edited.session.selection.set(then)
+    edited.canvas.setFocus()
+    edited.settle()
+    assert [node.name for node in edited.network if "slips" in node.states] == ["Catch"]
+    assert edited.network["Catch"].states == ("yes", "slips")
+
+
 def test_save_as_starts_beside_the_open_file(user, tmp_path):
     (tmp_path / "work").mkdir()
     bayesgui.save(dentist(), tmp_path / "work" / "teeth.bif")

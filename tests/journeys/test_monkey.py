@@ -10,12 +10,20 @@ from bayesgui.formats import native
 from bayesgui.formats.examples import examples
 from bayesgui.model.progress import silent
 from bayesgui.ui.canvas.scene import Scene
+from bayesgui.ui.panels.requests import OnPage
 from bayesgui.ui.panels.tabs import PANELS
 from bayesgui.ui.widgets.fields import finish_typing
+from tests.driver import pages_of
 from tests.monkey import Monkey
 
-STEPS = int(os.environ.get("MONKEY_STEPS", 10 * len(PANELS)))
+STEPS = int(os.environ.get("MONKEY_STEPS", 80))
 SEED = os.environ.get("MONKEY_SEED", "0")
+
+
+def every_page(window):
+    for panel in PANELS:
+        view = window.show_panel(panel.title)
+        yield from ((panel.title, page) for page in pages_of(view) or [None])
 
 
 def shapes(scene):
@@ -31,9 +39,11 @@ def test_no_sequence_of_actions_breaks_the_window(user, example):
     user.open(example)
     start, monkey = user.model, Monkey(user, SEED + example)
     try:
-        for panel in monkey.random.sample(PANELS, len(PANELS)):
-            user.window.show_panel(panel.title)
-            monkey.run(STEPS // len(PANELS))
+        places = list(every_page(user.window))
+        for title, page in monkey.random.sample(places, len(places)):
+            user.window.show_panel(title, page and OnPage(page))
+            monkey.poke()
+            monkey.run(STEPS // len(places))
     finally:
         print("\n".join(monkey.log[-30:]))
     finish_typing(user.window)

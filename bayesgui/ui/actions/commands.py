@@ -48,6 +48,7 @@ class Commands(QObject):
         menu = QMenu(self._window)
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._fill(menu, entries)
+        _disable_dead_ends(menu)
         menu.popup(at)
 
     def _menu(self, record: Menu, parent: QWidget) -> QMenu:
@@ -56,7 +57,9 @@ class Commands(QObject):
             menu.aboutToShow.connect(lambda: self._fill(menu, record.entries_for(self._window)))
         else:
             self._fill(menu, record.entries)
+            menu.setProperty("fixed", True)
             menu.aboutToShow.connect(self.refresh)
+            menu.aboutToShow.connect(partial(_disable_dead_ends, menu))
         return menu
 
     def _fill(self, menu: QMenu, entries: Iterable[Entry]) -> None:
@@ -113,6 +116,14 @@ def key_names(action: Action) -> str:
     return "".join(
         s.toString(QKeySequence.SequenceFormat.NativeText) for s in shortcuts(action)[:1]
     )
+
+
+def _disable_dead_ends(menu: QMenu) -> None:
+    """A submenu in which nothing can be chosen."""
+    for inner in menu.findChildren(QMenu):
+        if inner.property("fixed"):
+            entries = (entry for entry in inner.actions() if not entry.isSeparator())
+            inner.menuAction().setEnabled(any(entry.isEnabled() for entry in entries))
 
 
 def _set_icon(action: Action, qt_action: QAction) -> None:

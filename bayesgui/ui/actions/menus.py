@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
+from PySide6.QtCore import QPointF
+
 from bayesgui.model.definition import Kind
 from bayesgui.ui.actions import (
     ask,
@@ -105,6 +107,8 @@ def context_entries(window: "Window") -> Iterator[Entry]:
         yield from (network.CONNECT, edit.ALIGN)
     elif selection.notes:
         yield edit.RENAME
+    elif not selection.items:
+        yield from _adding_at(canvas.pointer)
     yield from (None, *(e for feature in FEATURES for e in feature.context(window)), None)
     if selection.nodes:
         yield from (edit.COLOUR, view.COLLAPSE, None)
@@ -112,12 +116,15 @@ def context_entries(window: "Window") -> Iterator[Entry]:
         yield from (edit.CUT, edit.COPY, edit.DUPLICATE)
     if selection.items:
         yield edit.DELETE
-        return
+    else:
+        yield from (edit.PASTE, edit.SELECT_ALL, None, network.ARRANGE, view.FIT)
+
+
+def _adding_at(at: QPointF | None) -> Iterator[Action]:
     for text, kind in (
         ("node", Kind.CHANCE),
         ("decision", Kind.DECISION),
         ("utility", Kind.UTILITY),
     ):
-        yield Action(f"Add {text} here", partial(network.add_node, kind, at=canvas.pointer))
-    yield Action("Add note here", partial(network.add_note, at=canvas.pointer))
-    yield from (None, edit.PASTE, edit.SELECT_ALL, None, network.ARRANGE, view.FIT)
+        yield Action(f"Add {text} here", partial(network.add_node, kind, at=at))
+    yield Action("Add note here", partial(network.add_note, at=at))

@@ -36,7 +36,7 @@ from bayesgui.ui.state import editing
 from bayesgui.ui.state.selection import Item
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import tooltip
-from bayesgui.ui.widgets.messages import Message, MessageBar
+from bayesgui.ui.widgets.messages import MessageBar
 from bayesgui.ui.widgets.theme import colour, theme
 
 _REACH = 7
@@ -102,7 +102,7 @@ class Canvas(Viewport):
         self.update()
 
     def explain(self, problem: Error | None) -> None:
-        self.session.tell(Message(str(problem), "danger") if problem else None)
+        self.session.report(problem) if problem else self.session.tell(None)
 
     def fit(self) -> None:
         self._frame(self.scene.bounds)

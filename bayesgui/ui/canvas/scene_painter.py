@@ -21,6 +21,8 @@ _SEVERAL_ARCS = 30
 """Past this, arcs are just under a pixel wide, which Qt draws ten times as fast."""
 _MANY_ARCS = 120
 """Past this, they are faint hairlines."""
+_MANY_KEYWORDS = 60
+"""Past this, their faint arcs add up to a dark wedge, so only those that matter now are drawn."""
 
 CardsPainter = Callable[[QPainter, Sequence[Card], Look], None]
 
@@ -82,6 +84,8 @@ def paint_arrow(painter: QPainter, points: Sequence[QPointF], head: QPolygonF, p
 
 
 def paint_wires(painter: QPainter, wires: Sequence[Wire], look: Look) -> None:
+    if sum(map(_is_to_keyword, wires)) > _MANY_KEYWORDS:
+        wires = [wire for wire in wires if not _is_to_keyword(wire) or _wire_style(wire, look)[0]]
     crowded = len(wires) > _MANY_ARCS
     groups: dict[tuple[int, str, float, Qt.PenStyle], list[Wire]] = defaultdict(list)
     for wire in wires:
@@ -104,6 +108,10 @@ def paint_wires(painter: QPainter, wires: Sequence[Wire], look: Look) -> None:
             _paint_pill(painter, wire.middle, f"t − {wire.arc.lag}", role)
 
 
+def _is_to_keyword(wire: Wire) -> bool:
+    return bool(wire.end.node.keyword and wire.end.collapsed)
+
+
 def _wire_style(wire: Wire, look: Look) -> tuple[int, str, float, Qt.PenStyle]:
     """The order of painting, the colour role, the opacity and the dashes."""
     arc, style = wire.arc, Qt.PenStyle.SolidLine
@@ -119,7 +127,7 @@ def _wire_style(wire: Wire, look: Look) -> tuple[int, str, float, Qt.PenStyle]:
         return 0, "arc", 0.55, Qt.PenStyle.DashDotLine
     if arc in look.highlight.arcs:
         return 1, "accent", 1, style
-    if wire.end.node.keyword and wire.end.collapsed:  # there may be hundreds
+    if _is_to_keyword(wire):
         present = role_of(wire.end.node, look)
         return (1, present, 1, style) if present else (0, "arc", 0.22, style)
     return 0, "decision" if style is Qt.PenStyle.DotLine else "arc", 1, style

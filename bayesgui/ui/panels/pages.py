@@ -28,7 +28,6 @@ class Pages(View):
         self.titles.setFixedWidth(max(map(self.fontMetrics().horizontalAdvance, self._pages)) + 44)
         self.titles.currentTextChanged.connect(self.show_page)
         self.setLayout(row(self.titles, self._stack, spacing=0))
-        self.setFocusProxy(self.titles)
         self.show_page(pages[0].title)
 
     def handle(self, request: object) -> None:
@@ -42,5 +41,7 @@ class Pages(View):
             self._views[title] = self._pages[title].build(self.session)
             self._stack.addWidget(self._views[title])
         self.titles.setCurrentRow(list(self._pages).index(title))
-        self._stack.setCurrentWidget(self._views[title])
-        return self._views[title]
+        view = self._views[title]
+        self._stack.setCurrentWidget(view)
+        self.setFocusProxy(view.focusProxy() or self.titles)
+        return view

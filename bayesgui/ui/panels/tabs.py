@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, QTimer, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtWidgets import QLineEdit, QTabWidget
 
 from bayesgui.ui.panels.view import Panel, View, lazy
 from bayesgui.ui.state.session import Session
@@ -34,6 +34,7 @@ class Tabs(QTabWidget):
         for title in self._panels:
             self.addTab(boxed(column()), title)
         self.currentChanged.connect(self._switch)
+        self.tabBarClicked.connect(lambda: QTimer.singleShot(0, self, self._invite_typing))
         self._rooms = [panel.room for panel in panels]
         self._previous = 0
 
@@ -62,6 +63,12 @@ class Tabs(QTabWidget):
         self._previous = index
         self.current()
         self.room_wanted.emit(self._rooms[index])
+
+    def _invite_typing(self) -> None:
+        """What is typed for a panel's text box must not reach the canvas as its shortcuts."""
+        box = self.current().focusProxy()
+        if isinstance(box, QLineEdit) and box.isVisible():
+            box.setFocus()
 
     def showEvent(self, event: QShowEvent) -> None:
         QTimer.singleShot(0, self, self.current)  # whoever showed the tabs may yet pick another

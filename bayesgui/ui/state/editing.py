@@ -156,7 +156,7 @@ def edit_aside(
 
 
 def add_arcs(session: Session, new: Sequence[Arc]) -> None:
-    label = f"Add arc {new[0].link} → {new[0].child}" if len(new) == 1 else f"Add {len(new)} arcs"
+    label = f"Add arc {_drawn(session, new[0])}" if len(new) == 1 else f"Add {len(new)} arcs"
     network = session.model.network
     try:
         for arc in new:
@@ -165,7 +165,7 @@ def add_arcs(session: Session, new: Sequence[Arc]) -> None:
     except Cycle as cycle:
         timed = partial(add_arcs, session, [new[0]._replace(lag=1)])
         offers = (("Add it as a time arc", timed),) * (len(new) == 1 and not network.is_decision)
-        session.tell(Message(str(cycle), "danger", offers))
+        session.report(cycle, *offers)
     except Error as error:
         session.report(error)
     else:
@@ -173,8 +173,13 @@ def add_arcs(session: Session, new: Sequence[Arc]) -> None:
 
 
 def remove_arc(session: Session, arc: Arc) -> None:
-    label = f"Delete arc {arc.link} → {arc.child}"
+    label = f"Delete arc {_drawn(session, arc)}"
     reshape(session, label, lambda model: arcs.remove_arcs(model, [arc], session.prior))
+
+
+def _drawn(session: Session, arc: Arc) -> str:
+    network = session.model.network
+    return f"{arc.link._replace(name=network[arc.parent].label)} → {network[arc.child].label}"
 
 
 def unroll(session: Session, steps: int | None = None) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QTimer
+from PySide6.QtCore import QDateTime, QLockFile, QObject, QTimer
 
 from bayesgui.formats.atomic import atomic_write
 from bayesgui.formats.models import write_model
@@ -39,6 +39,12 @@ class Copy:
     @property
     def name(self) -> str:
         return self.name_path.read_text(encoding="utf-8", errors="replace")
+
+    @property
+    def written(self) -> str:
+        """When, to tell one “Untitled” from another."""
+        when = QDateTime.fromSecsSinceEpoch(int(_age(self.model_path)))
+        return when.toString("d MMMM 'at' HH:mm")
 
     def write(self, model: Model, name: str, progress: Progress) -> None:
         with atomic_write(self.name_path) as file:

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from bayesgui.analysis.readings import Status
 from bayesgui.model.edits.arcs import Prior
 from bayesgui.model.edits.crossing import left_behind
-from bayesgui.model.errors import Error
+from bayesgui.model.errors import Cycle, Error
 from bayesgui.model.snapshot import Model
 from bayesgui.ui.state.document import Document
 from bayesgui.ui.state.drafts import Drafts
@@ -15,7 +15,7 @@ from bayesgui.ui.state.highlights import Highlights
 from bayesgui.ui.state.jobs import Job, Stopped
 from bayesgui.ui.state.live import Live
 from bayesgui.ui.state.selection import Item, Selection
-from bayesgui.ui.widgets.messages import Message
+from bayesgui.ui.widgets.messages import Message, Offer
 
 
 class Session(QObject):
@@ -41,6 +41,7 @@ class Session(QObject):
         self.live = Live(self.document, self.new_job())
         self.edit_job = self.new_job()
         """For edits that take a while."""
+        self.document.opened.connect(self.edit_job.cancel)
         self.document.changed.connect(self._before_views)
         self.drafts = Drafts(self.document)
         self.selection = Selection(self.document)
@@ -88,8 +89,11 @@ class Session(QObject):
     def warn(self, text: str) -> None:
         self.tell(Message(text, "warning"))
 
-    def report(self, error: Error) -> None:
-        self.tell(Message(str(error), "info" if isinstance(error, Stopped) else "danger"))
+    def report(self, error: Error, *offers: Offer) -> None:
+        network = self.model.network
+        if isinstance(error, Cycle):  # as the cards read
+            error = Cycle([network[n].label if n in network else n for n in error.nodes])
+        self.tell(Message(str(error), "info" if isinstance(error, Stopped) else "danger", offers))
 
     def tell_notices(self, heading: str, notices: Sequence[str]) -> None:
         """What a file or a job had to repair or leave out."""

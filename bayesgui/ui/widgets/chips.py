@@ -52,6 +52,10 @@ class Chips(QListWidget):
     def row_height(self) -> int:
         return self.fontMetrics().height() + 14
 
+    @property
+    def texts(self) -> list[str]:
+        return [text for text, _ in self._shown]
+
     def show_items(
         self, texts: Sequence[str], fills: Sequence[str] = (), ticked: int | None = None
     ) -> None:
@@ -83,6 +87,15 @@ class Chips(QListWidget):
         self.setFocus()
         self.setCurrentRow(row)
         self.editItem(self.item(row))
+
+    def take_typing(self) -> tuple[str, str] | None:
+        """End a renaming without a signal, and return the old and the new text if they differ."""
+        editor = self.indexWidget(self.currentIndex())
+        if not isinstance(editor, _Editor):
+            return None
+        change = editor.take()
+        self.closeEditor(editor, QStyledItemDelegate.EndEditHint.NoHint)
+        return change
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         row, x = self.indexAt(event.position().toPoint()).row(), event.position().x()
@@ -138,6 +151,20 @@ class Chips(QListWidget):
             self._fill()
 
 
+class _Editor(QLineEdit):
+    def __init__(self, parent: QWidget, old: str) -> None:
+        super().__init__(old, parent)
+        self._old: str | None = old
+        self.setProperty("look", "bare")
+        self.setAccessibleName("Name")
+        self.selectAll()
+
+    def take(self) -> tuple[str, str] | None:
+        """The old and the new text, just once."""
+        old, new, self._old = self._old, self.text().strip(), None
+        return None if old is None or old == new else (old, new)
+
+
 class _Chip(QStyledItemDelegate):
     def __init__(self, chips: Chips) -> None:
         super().__init__(chips)
@@ -172,10 +199,10 @@ class _Chip(QStyledItemDelegate):
         painter.restore()
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Index) -> QWidget:
-        editor = QLineEdit(parent)
-        editor.setProperty("look", "bare")
-        editor.setAccessibleName("Name")
-        return editor
+        return _Editor(parent, index.data())
+
+    def setEditorData(self, editor: QWidget, index: Index) -> None:
+        """A change of the list must not overwrite what is being typed."""
 
     def updateEditorGeometry(
         self, editor: QWidget, option: QStyleOptionViewItem, index: Index
@@ -183,8 +210,9 @@ class _Chip(QStyledItemDelegate):
         editor.setGeometry(self._text_rect(option).adjusted(-2, 1, 0, -1))
 
     def setModelData(self, editor: QWidget, model: object, index: Index) -> None:
-        if isinstance(editor, QLineEdit) and editor.text().strip() != index.data():
-            self._chips.renamed.emit(index.row(), editor.text().strip())
+        texts = self._chips.texts
+        if isinstance(editor, _Editor) and (change := editor.take()) and change[0] in texts:
+            self._chips.renamed.emit(texts.index(change[0]), change[1])
 
     def _text_rect(self, option: QStyleOptionViewItem) -> QRect:
         rect: QRect = option.rect.adjusted(_ZONE + 2 if self._chips.movable else 10, 0, -_ZONE, -4)

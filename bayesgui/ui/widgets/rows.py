@@ -12,13 +12,14 @@ from PySide6.QtCore import (
     Qt,
     Signal,
 )
-from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter
+from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QKeySequence, QPainter
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
     QHeaderView,
     QStyle,
     QStyledItemDelegate,
+    QStyleOptionHeader,
     QStyleOptionViewItem,
     QTableView,
     QToolTip,
@@ -127,8 +128,20 @@ class RowsView(QTableView):
             super().keyPressEvent(event)
 
 
+class _Header(QHeaderView):
+    """Qt's own eliding forgets the style sheet's padding and weight, and so cuts letters."""
+
+    def initStyleOptionForIndex(self, option: QStyleOptionHeader, section: int) -> None:
+        super().initStyleOptionForIndex(option, section)
+        font, room = self.font(), self.sectionSize(section) - 19
+        font.setWeight(QFont.Weight.DemiBold)
+        elided, right = QFontMetrics(font).elidedText, Qt.TextElideMode.ElideRight
+        option.text = "\n".join(elided(line, right, room) for line in option.text.split("\n"))
+
+
 def lighten_headers(view: QTableView) -> None:
     """Headers whose cost does not grow with the number of rows."""
+    view.setHorizontalHeader(_Header(Qt.Orientation.Horizontal, view))
     view.verticalHeader().hide()
     view.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
     view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 10)
@@ -136,7 +149,6 @@ def lighten_headers(view: QTableView) -> None:
     view.horizontalHeader().setSelectionModel(QItemSelectionModel(view.model(), view))
     view.horizontalHeader().setSectionsClickable(False)
     view.horizontalHeader().setHighlightSections(False)
-    view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
 
 
 def heading_data(text: str, numeric: bool, role: int) -> object:

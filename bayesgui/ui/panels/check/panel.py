@@ -6,14 +6,12 @@ from functools import partial
 from bayesgui.analysis.model_check import Check, Remark, Topic, check_model
 from bayesgui.model.phrasing import counted
 from bayesgui.ui.panels.requests import OpenCell
+from bayesgui.ui.panels.result_view import ResultView
 from bayesgui.ui.panels.view import View
 from bayesgui.ui.state import editing
-from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.controls import ElidedLabel, boxed, button, column, label, row
-from bayesgui.ui.widgets.placeholder import Placeholder
 from bayesgui.ui.widgets.rows import Cell, Rows, RowsView
-from bayesgui.ui.widgets.veil import Veil
 
 _LOOKED_FOR = (
     "tables that were never filled in, states that can never occur, arcs that make no difference"
@@ -23,7 +21,6 @@ _LOOKED_FOR = (
 class CheckPanel(View):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
-        self._check: Derived[Check] = Derived(session, "Checking the model", self._show)
         self._remarks: list[Remark] = []
         self.title, self.summary = label(look="title"), ElidedLabel(look="muted")
         self.list = RowsView("Remarks")
@@ -35,8 +32,8 @@ class CheckPanel(View):
         top.setStretch(1, 1)
         layout = column(top, self.list, self._notices)
         layout.setContentsMargins(16, 10, 16, 8)
-        self.body = Placeholder(boxed(layout))
-        self._veil = Veil(self.body)
+        self.body = ResultView(session, "Checking the model", boxed(layout), self._present)
+        self.body.cleared.connect(self._offer_tools)
         self.setLayout(column(self.body))
         self.setFocusProxy(self.list)
         self.list.chosen.connect(self._go_to)
@@ -45,32 +42,22 @@ class CheckPanel(View):
 
     def refresh(self) -> None:
         network = self.session.model.network
-        if not len(network):
-            self._check.forget()
-            self._veil.cover(False)
-            self.body.say(f"Once there are nodes, this lists {_LOOKED_FOR}, and lone nodes.")
-            return
-        self._check.need((network,), partial(check_model, network))
-        self._check.job.wait(editing.BRIEFLY)
-
-    def rest(self) -> None:
-        self._check.rest()
+        if len(network):
+            self.body.need((network,), partial(check_model, network))
+        else:
+            self.body.do_without(f"Once there are nodes, this lists {_LOOKED_FOR}, and lone nodes.")
 
     @property
     def _current(self) -> Remark | None:
         at = self.list.currentIndex().row()
-        return self._remarks[at] if self._check.value and 0 <= at < len(self._remarks) else None
+        return self._remarks[at] if self.body.value and 0 <= at < len(self._remarks) else None
 
-    def _show(self) -> None:
-        check, error = self._check.value, self._check.error
-        self._veil.cover(check is None and error is None)
-        if error:
-            self.body.say(str(error), ("Try again", self._retry))
-        elif check and not check.remarks:
+    def _present(self, check: Check) -> None:
+        if check.remarks:
+            self._list(check)
+        else:
             found = f"Nothing to remark: no {_LOOKED_FOR}, or lone nodes."
             self.body.say(" ".join([found, *check.notices]))
-        elif check:
-            self._list(check)
         self._offer_tools()
 
     def _list(self, check: Check) -> None:
@@ -86,7 +73,6 @@ class CheckPanel(View):
         self.summary.setText("  ·  ".join(f"{topic}: {n:,}" for topic, n in counts.items()))
         self._notices.setText(" ".join(check.notices))
         self._notices.setVisible(bool(check.notices))
-        self.body.show_content()
 
     def _offer_tools(self) -> None:
         remark = self._current
@@ -105,7 +91,3 @@ class CheckPanel(View):
     def _delete_arc(self) -> None:
         if (remark := self._current) and remark.arc:
             editing.remove_arc(self.session, remark.arc)
-
-    def _retry(self) -> None:
-        self._check.forget()
-        self.refresh()

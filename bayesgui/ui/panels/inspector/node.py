@@ -16,6 +16,7 @@ from bayesgui.model.snapshot import Model
 from bayesgui.model.typing_spans import write_span
 from bayesgui.ui.panels.view import View
 from bayesgui.ui.state import editing
+from bayesgui.ui.state.document import Edit
 from bayesgui.ui.state.session import Session
 from bayesgui.ui.widgets.chips import Chips
 from bayesgui.ui.widgets.controls import STRETCH, ElidedLabel, boxed, button, column, heading, row
@@ -95,8 +96,8 @@ class NodeSection(View):
     def refresh(self) -> None:
         node, network = self.session.selection.node, self.session.model.network
         other = not (node and self._node and node.name == self._node.name)
-        if other and self._node and self._node.name in network:
-            self._keep_notes(self._node.name)
+        if other and self._node:
+            self._keep_typing(self._node)
         self._node = node
         self._body.setVisible(node is not None)
         if node is None:
@@ -120,14 +121,17 @@ class NodeSection(View):
         self._states_box.setVisible(bool(node.states))
         self._parents_box.setVisible(bool(node.links))
 
-    def _keep_notes(self, name: str) -> None:
-        """A button or a job can move the selection while the keyboard is still in the notes."""
-        if (text := self._comment.unfinished) is None:
-            return
-        self._comment.show("", force=True)
-        label = f"Edit the notes of {self.node.label}"
-        edit = partial(nodes.set_details, name=name, comment=text)
-        QTimer.singleShot(0, self, lambda: self.session.edit(label, edit))
+    def _keep_typing(self, node: Node) -> None:
+        """A button or a job can move the selection while the keyboard is still in here."""
+        edits: list[Edit] = []
+        if change := self.states.take_typing():
+            edits.append(lambda model: states.rename_state(model, node.name, *change))
+        if (notes := self._comment.unfinished) is not None:
+            self._comment.show("", force=True)
+            edits.append(partial(nodes.set_details, name=node.name, comment=notes))
+        for edit in edits if node.name in self.session.model.network else ():
+            # Later, since another change may be under way.
+            QTimer.singleShot(0, self, partial(self.session.edit, f"Edit {node.label}", edit))
 
     def _fit_notes(self) -> None:
         lines = 3 if text_of(self._comment.box) else 1

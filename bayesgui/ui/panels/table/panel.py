@@ -74,13 +74,10 @@ class TablePanel(View):
 
     def _lay_out(self) -> None:
         tools = (self.forms, self._noisy.tools, self.normalise, self._uniform)
-        top = row(
-            self._stages,
-            self.title,
-            boxed(row(*tools, self._fill, self._units)),
-            STRETCH,
-            spacing=18,
-        )
+        tool_box = boxed(row(*tools, self._fill, self._units))
+        # A long heading gives way, and the tools do not.
+        tool_box.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Preferred)
+        top = row(self._stages, self.title, tool_box, STRETCH, spacing=18)
         editors = row(self.formula, spacing=18)
         editors.addWidget(self.grid, alignment=Qt.AlignmentFlag.AlignTop)
         editors.addWidget(self.beside, 1, Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignLeft)

@@ -20,6 +20,7 @@ class StepWorking(View):
         self._desk = desk
         self.text = WorkingView()
         self.text.chosen.connect(session.go_to)
+        self.text.copied.connect(session.tell)
         corner = column(row(STRETCH, self.text.copy_button()), STRETCH)
         corner.setContentsMargins(0, 0, 16, 0)
         self.text.setLayout(corner)

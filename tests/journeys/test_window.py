@@ -1,0 +1,110 @@
+"""What holds for the whole window: its menus, its guide and users' text."""
+
+import re
+from functools import partial
+
+import pytest
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QTextDocument
+from PySide6.QtWidgets import QAbstractButton, QLabel, QMenu, QWidget
+
+from bayesgui.formats.examples import locate
+from bayesgui.formats.models import read_model
+from bayesgui.model.edits import nodes, states
+from bayesgui.model.resources import DOCS
+from bayesgui.ui.panels.tabs import PANELS
+from tests.driver import pages_of
+
+AWKWARD = "<b>R&D 高 " + "very long " * 30 + "end"
+
+
+def submenu(user, title, inner):
+    (menu,) = (m for m in user.window.menuBar().findChildren(QMenu) if m.title() == title)
+    menu.aboutToShow.emit()
+    return next(entry for entry in menu.actions() if entry.text() == inner)
+
+
+def test_a_submenu_with_nothing_to_choose_is_disabled(user):
+    user.open("dentist")
+    assert not submenu(user, "&Edit", "Align").isEnabled()
+    user.select("Cavity", "Catch")
+    assert submenu(user, "&Edit", "Align").isEnabled()
+
+
+@pytest.mark.parametrize("by_key", [True, False])
+def test_a_question_can_be_typed_as_soon_as_its_panel_shows(user, by_key):
+    user.open("dentist")
+    user.keys("Alt+2") if by_key else user.panel("Ask")
+    user.type("P(cavity or catch)\n")
+    assert "cavity or catch" in user.session.document.history.undoText()
+
+
+def test_arcs_are_named_as_the_cards_read(user):
+    user.open("asia")
+    user.add_arc("dysp", "smoke")
+    assert "Short of breath → Smoker → Bronchitis → Short of breath" in user.message
+    user.add_arc("asia", "smoke")
+    assert user.session.document.history.undoText() == "Add arc Visit to Asia → Smoker"
+
+
+def test_an_edit_that_is_under_way_does_not_land_in_the_next_document(user):
+    user.open("dentist")
+    edit = partial(nodes.set_details, name="Cavity", comment="late")
+    user.session.edit_job.start("Editing", str, lambda _: user.session.edit("Edit", edit))
+    user.open(user.model)
+    assert not user.session.document.modified
+
+
+def test_every_page_of_the_manual_opens_in_the_guide(user):
+    user.keys("F1")
+    guide = user.find("Guide")
+    for name in re.findall(r"\]\(([\w-]+\.md)\)", (DOCS / "README.md").read_text("utf-8")):
+        if (DOCS / name).exists():
+            guide.setSource(QUrl.fromLocalFile(DOCS / name))
+            title = (DOCS / name).read_text("utf-8").splitlines()[0].removeprefix("# ")
+            assert guide.toPlainText().startswith(title)
+
+
+def awkward(example):
+    model = read_model(locate(example))[0]
+    for index, node in enumerate(list(model.network)):
+        if node.states:
+            model = states.rename_state(model, node.name, node.states[0], f"{AWKWARD} state")
+        model = nodes.set_details(model, node.name, title=f"{AWKWARD}\n{index}")
+    return model
+
+
+def as_read(text):
+    document = QTextDocument()
+    document.setHtml(text)
+    return document.toPlainText()
+
+
+def mangled(widget):
+    """What the widget would show of an awkward name, if that is not the name."""
+    shown = [as_read(widget.toolTip())]
+    if isinstance(widget, QLabel):
+        is_plain = widget.textFormat().name == "PlainText"
+        shown.append(widget.text() if is_plain else as_read(widget.text()))
+    elif isinstance(widget, QAbstractButton):
+        shown.append(re.sub("&(.)", r"\1", widget.text()))
+    return [text for text in shown if text.count("D 高") != text.count("<b>R&D 高")]
+
+
+@pytest.mark.parametrize("example", ["dentist", "umbrella", "forecast", "tennis"])
+def test_awkward_names_stay_text_and_never_widen_the_window(user, example):
+    user.open(awkward(example))
+    first, *_, last = (node.name for node in user.network if node.states)
+    user.observe(last, user.network[last].states[0])
+    user.session.selection.set([first])
+    faults = {}
+    for panel in PANELS:
+        for page in pages_of(user.panel(panel.title)) or [None]:
+            user.panel(panel.title, page)
+            for widget in filter(QWidget.isVisible, user.window.findChildren(QWidget)):
+                right = widget.mapTo(user.window, widget.rect().topRight()).x()
+                cut_off = isinstance(widget, QAbstractButton) and right > 1366
+                if texts := mangled(widget) or ["cut off"] * cut_off:
+                    faults[panel.title, page, type(widget).__name__] = texts[0][:60]
+            assert user.window.width() == 1366
+    assert not faults
