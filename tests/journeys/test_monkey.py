@@ -42,7 +42,6 @@ def test_no_sequence_of_actions_breaks_the_window(user, example):
         places = list(every_page(user.window))
         for title, page in monkey.random.sample(places, len(places)):
             user.window.show_panel(title, page and OnPage(page))
-            monkey.poke()
             monkey.run(STEPS // len(places))
     finally:
         print("\n".join(monkey.log[-30:]))

@@ -4,8 +4,9 @@ import re
 from functools import partial
 
 import pytest
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QTextDocument
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QLabel, QMenu, QWidget
 
 from bayesgui.formats.examples import locate
@@ -89,6 +90,27 @@ def mangled(widget):
     elif isinstance(widget, QAbstractButton):
         shown.append(re.sub("&(.)", r"\1", widget.text()))
     return [text for text in shown if text.count("D 高") != text.count("<b>R&D 高")]
+
+
+def test_menus_of_awkward_names_fit_the_screen(user):
+    user.open(awkward("dentist"))
+    user.select("Catch")
+    user.observe("Catch", user.network["Catch"].states[0])
+    menus = user.window.menuBar().findChildren(QMenu)
+    for menu in menus:  # it grows, as submenus are made
+        menu.aboutToShow.emit()
+        menus += [inner for inner in menu.findChildren(QMenu) if inner not in menus]
+    widths = {menu.title()[:40]: menu.sizeHint().width() for menu in menus}
+    assert {title: width for title, width in widths.items() if width > 800} == {}
+    assert any("<b>R&&D 高" in entry.text() for menu in menus for entry in menu.actions())
+
+
+def test_enter_does_not_answer_a_question_by_giving_something_up(user):
+    user.open("dentist")
+    user.fill_table("Cavity", "3\t5\n")
+    user.answer(lambda dialog: QTest.keyClick(dialog, Qt.Key.Key_Return))
+    user.keys("Ctrl+N")
+    assert user.session.drafts.names == ["Cavity"]
 
 
 @pytest.mark.parametrize("example", ["dentist", "umbrella", "forecast", "tennis"])

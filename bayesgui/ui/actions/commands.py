@@ -1,5 +1,6 @@
 """Turning the records into Qt's actions and menus, and keeping those up to date."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -15,6 +16,8 @@ from bayesgui.ui.widgets.icons import icon, swatch
 
 if TYPE_CHECKING:
     from bayesgui.ui.window import Window
+
+_LONGEST = 80
 
 
 class Commands(QObject):
@@ -52,7 +55,9 @@ class Commands(QObject):
         menu.popup(at)
 
     def _menu(self, record: Menu, parent: QWidget) -> QMenu:
-        menu = QMenu(record.title, parent)
+        menu = QMenu(
+            _entry_text(record.title) if isinstance(parent, QMenu) else record.title, parent
+        )
         if callable(record.entries):
             menu.aboutToShow.connect(lambda: self._fill(menu, record.entries_for(self._window)))
         else:
@@ -74,7 +79,7 @@ class Commands(QObject):
                 menu.addAction(qt_action)
 
     def _make(self, action: Action, parent: QObject) -> QAction:
-        qt_action = QAction(literal(action.text), parent)
+        qt_action = QAction(_entry_text(action.text), parent)
         qt_action.setCheckable(action.checked is not None)
         qt_action.setShortcuts(shortcuts(action))
         qt_action.setShortcutVisibleInContextMenu(True)
@@ -97,7 +102,7 @@ class Commands(QObject):
         if action.checked:
             qt_action.setChecked(bool(action.checked(self._window)))
         if action.wording:
-            qt_action.setText(literal(action.wording(self._window)[:70]))
+            qt_action.setText(_entry_text(action.wording(self._window)))
         return qt_action
 
 
@@ -116,6 +121,12 @@ def key_names(action: Action) -> str:
     return "".join(
         s.toString(QKeySequence.SequenceFormat.NativeText) for s in shortcuts(action)[:1]
     )
+
+
+def _entry_text(text: str) -> str:
+    """One short line, whatever names are in it."""
+    text, half = re.sub(r"[^\S ]+", " ", text), _LONGEST // 2
+    return literal(text if len(text) <= _LONGEST else f"{text[:half]}…{text[-half:]}")
 
 
 def _disable_dead_ends(menu: QMenu) -> None:

@@ -76,7 +76,7 @@ def _selected_states(window: "Window") -> Iterator[Entry]:
         yield Action("Select one node first", lambda _: None, enabled=lambda _: False)
         return
     for index, state in enumerate(node.states):
-        yield Menu(state.replace("&", "&&"), partial(state_entries, node, index))
+        yield Menu(state, partial(state_entries, node, index))
 
 
 def _observed_selection(window: "Window") -> list[str]:

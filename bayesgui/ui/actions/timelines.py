@@ -107,7 +107,7 @@ def _lag_entries(window: "Window") -> Iterator[Entry]:
         yield from _lags_of(selection.arcs[0])
     elif (node := selection.node) and node.links:
         for link in node.links:
-            title = f"From {link}".replace("&", "&&")
+            title = f"From {link._replace(name=window.session.model.network[link.name].label)}"
             yield Menu(title, _lags_of(Arc(link.name, node.name, link.lag)))
     else:
         yield Action("Select an arc, or its child, first", lambda _: None, enabled=lambda _: False)

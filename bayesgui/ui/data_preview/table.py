@@ -34,7 +34,6 @@ class PreviewTable(RowsView):
         super().__init__("Rows of data")
         self._columns: Sequence[Column] = ()
         self.horizontalHeader().setSectionsClickable(True)
-        self.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideNone)
         self.horizontalHeader().setCursor(Qt.CursorShape.PointingHandCursor)
         self.horizontalHeader().sectionClicked.connect(self._offer_menu)
 

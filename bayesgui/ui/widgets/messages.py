@@ -77,7 +77,10 @@ class MessageBar(QFrame):
 
 
 def ask(parent: QWidget, question: str, detail: str, *answers: str) -> str | None:
-    """The answer that was chosen, or None for Cancel. The first answer is the default."""
+    """The answer that was chosen, or None for Cancel.
+
+    The first answer is the default. A lone one gives something up, so then Cancel is.
+    """
     box = QMessageBox(QMessageBox.Icon.NoIcon, "bayesgui", "", parent=parent)
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(f"{question}\n\n{detail}".strip())
@@ -86,8 +89,8 @@ def ask(parent: QWidget, question: str, detail: str, *answers: str) -> str | Non
         box.addButton(answer, roles.DestructiveRole if index else roles.AcceptRole)
         for index, answer in enumerate(answers)
     ]
-    box.addButton(QMessageBox.StandardButton.Cancel)
-    box.setDefaultButton(buttons[0])
+    cancel = box.addButton(QMessageBox.StandardButton.Cancel)
+    box.setDefaultButton(buttons[0] if buttons[1:] else cancel)
     box.exec()
     chosen = next(
         (a for a, b in zip(answers, buttons, strict=True) if b is box.clickedButton()), None

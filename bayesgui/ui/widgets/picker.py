@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QCompleter
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QComboBox, QCompleter, QStyle, QStyleOptionComboBox, QStylePainter
 
 _TYPE_FROM = 16
 
@@ -25,6 +26,20 @@ class Picker(QComboBox):
     @property
     def value(self) -> str | None:
         return self._options[self.currentIndex()][0] if self.currentIndex() >= 0 else None
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """Qt would cut a long text in the middle of a letter."""
+        option, style = QStyleOptionComboBox(), self.style()
+        self.initStyleOption(option)
+        box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
+        room = style.subControlRect(box, option, field, self).width()
+        option.currentText = self.fontMetrics().elidedText(
+            " ".join(option.currentText.splitlines()), Qt.TextElideMode.ElideMiddle, room
+        )
+        with QStylePainter(self) as painter:
+            painter.setPen(self.palette().text().color())
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def offer(self, options: Mapping[str, str], preferred: str | None = None) -> None:
         """`options` maps each value to its text. Without a preferred one, the choice is kept."""
