@@ -48,6 +48,14 @@ def test_arcs_are_named_as_the_cards_read(user):
     assert user.session.document.history.undoText() == "Add arc Visit to Asia → Smoker"
 
 
+def test_a_new_loop_is_brought_into_view(user):
+    user.open("burglary")
+    user.select("Earthquake")
+    user.keys("Ctrl+T")
+    (loop,) = (wire for wire in user.canvas.scene.wires.values() if wire.arc.lag)
+    assert user.canvas.visible.contains(loop.middle)
+
+
 def test_an_edit_that_is_under_way_does_not_land_in_the_next_document(user):
     user.open("dentist")
     edit = partial(nodes.set_details, name="Cavity", comment="late")

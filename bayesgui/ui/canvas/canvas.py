@@ -41,6 +41,8 @@ from bayesgui.ui.widgets.theme import colour, theme
 
 _REACH = 7
 """Pixels within which the pointer counts as on an arc, a handle or an edge."""
+_NEARBY = 100
+"""What is no further than this outside the view is scrolled to, and not centred."""
 _EXTEND = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
@@ -118,7 +120,8 @@ class Canvas(Viewport):
 
     def reveal(self, item: Item) -> None:
         rect = self.scene.rect_of(item)
-        if self.zoom < READABLE_ZOOM or not self.visible.intersects(rect):
+        near = self.visible.adjusted(-_NEARBY, -_NEARBY, _NEARBY, _NEARBY)
+        if self.zoom < READABLE_ZOOM or not near.intersects(rect):
             self.centre_on(rect.center(), max(1, self.zoom))
         self.scroll_to(rect)
 

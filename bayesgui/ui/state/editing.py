@@ -170,6 +170,8 @@ def add_arcs(session: Session, new: Sequence[Arc]) -> None:
         session.report(error)
     else:
         grow(session, label, partial(reduce, arcs.add_arc, new), from_arcs(network, new))
+        if new[0].parent == new[0].child and new[0] in session.model.network.arcs:
+            session.revealed.emit(new[0])  # a loop rises above its card, perhaps out of view
 
 
 def remove_arc(session: Session, arc: Arc) -> None:

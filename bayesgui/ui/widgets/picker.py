@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QComboBox, QCompleter, QStyle, QStyleOptionComboBox, QStylePainter
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import QComboBox, QCompleter, QStyle, QStyleOptionComboBox
 
 _TYPE_FROM = 16
 
@@ -36,10 +36,10 @@ class Picker(QComboBox):
         option.currentText = self.fontMetrics().elidedText(
             " ".join(option.currentText.splitlines()), Qt.TextElideMode.ElideMiddle, room
         )
-        with QStylePainter(self) as painter:
+        with QPainter(self) as painter:
             painter.setPen(self.palette().text().color())
-            painter.drawComplexControl(box, option)
-            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
+            style.drawComplexControl(box, option, painter, self)
+            style.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     def offer(self, options: Mapping[str, str], preferred: str | None = None) -> None:
         """`options` maps each value to its text. Without a preferred one, the choice is kept."""
