@@ -138,7 +138,8 @@ class Monkey:
         QTest.keyClick(self.user.focused() or self.canvas, keys.key(), keys.keyboardModifiers())
 
     def type(self):
-        names = [name for name in self.user.network.names if name.isascii()]
+        # QTest aborts on a character that has no key, such as a line break that was pasted.
+        names = [name for name in self.user.network.names if name.isascii() and name.isprintable()]
         text = self.random.choice([*WORDS, *names[:4], *(f"P({name})" for name in names[:3])])
         self.log[-1] += f" {text}"
         for key in (*text, Qt.Key.Key_Return):
