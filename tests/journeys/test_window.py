@@ -14,6 +14,7 @@ from bayesgui.formats.models import read_model
 from bayesgui.model.edits import nodes, states
 from bayesgui.model.resources import DOCS
 from bayesgui.ui.panels.tabs import PANELS
+from bayesgui.ui.widgets.picker import Picker
 from tests.driver import pages_of
 
 AWKWARD = "<b>R&D 高 " + "very long " * 30 + "end"
@@ -111,6 +112,14 @@ def test_menus_of_awkward_names_fit_the_screen(user):
     widths = {menu.title()[:40]: menu.sizeHint().width() for menu in menus}
     assert {title: width for title, width in widths.items() if width > 800} == {}
     assert any("<b>R&&D 高" in entry.text() for menu in menus for entry in menu.actions())
+
+
+def test_a_picker_with_no_choice_shows_its_prompt(qtbot):
+    picker = Picker("Class")
+    qtbot.addWidget(picker)
+    blank = picker.grab().toImage()
+    picker.setPlaceholderText("Choose…")
+    assert picker.grab().toImage().copy(blank.rect()) != blank
 
 
 def test_enter_does_not_answer_a_question_by_giving_something_up(user):

@@ -33,9 +33,8 @@ class Picker(QComboBox):
         self.initStyleOption(option)
         box, field = QStyle.ComplexControl.CC_ComboBox, QStyle.SubControl.SC_ComboBoxEditField
         room = style.subControlRect(box, option, field, self).width()
-        option.currentText = self.fontMetrics().elidedText(
-            " ".join(option.currentText.splitlines()), Qt.TextElideMode.ElideMiddle, room
-        )
+        text = " ".join(option.currentText.splitlines()) or self.placeholderText()
+        option.currentText = self.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, room)
         with QPainter(self) as painter:
             painter.setPen(self.palette().text().color())
             style.drawComplexControl(box, option, painter, self)
