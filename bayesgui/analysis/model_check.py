@@ -1,4 +1,4 @@
-"""What a careful modeller would want to know about a network. None of it is an error."""
+"""Signs that a valid network may not say what its author meant."""
 
 from collections.abc import Iterator
 from enum import StrEnum

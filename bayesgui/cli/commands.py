@@ -33,9 +33,13 @@ class Commands(click.Group):
 @click.argument("source")
 def edit(source: str) -> None:
     from bayesgui.formats.examples import locate
+    from bayesgui.formats.text import read_bytes
     from bayesgui.ui.launch import launch
 
-    launch(locate(source))
+    path = locate(source)
+    if not path.is_file():
+        read_bytes(path)  # says why not, with near matches, where the name was typed
+    launch(path)
 
 
 @click.group(cls=Commands, subcommand_metavar="[FILE | COMMAND ...]")

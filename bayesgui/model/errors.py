@@ -8,7 +8,7 @@ class Error(Exception):
 
 
 class Notice(UserWarning):
-    """Something that a load or a save had to repair or leave out."""
+    """A file was read or written, but not exactly as it stood."""
 
 
 class InvalidModel(Error):

@@ -98,7 +98,7 @@ class JointTable:
 
     @property
     def comparison(self) -> str:
-        """How many numbers the network needs against the joint."""
+        """A sentence that sets the size of the joint beside the size of the tables."""
         count = math.prod(len(node.states) for node in self.network)
         return (
             f"The full joint has {big_number(count)} rows. Independent numbers needed: "

@@ -1,4 +1,4 @@
-"""The value of each probability and utility at which the best choice changes."""
+"""Thresholds: how far one number must move before another option wins."""
 
 from collections.abc import Collection, Iterator
 from typing import NamedTuple
