@@ -3,6 +3,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication
 
 from bayesgui.model.building import chance, decision, utility
 from bayesgui.model.edits.definitions import to_noisy
@@ -11,6 +12,7 @@ from bayesgui.model.snapshot import Model
 from bayesgui.model.templates import markov_chain
 from bayesgui.ui.panels.decisions.decide import policy
 from bayesgui.ui.panels.decisions.sensitivity import thresholds
+from bayesgui.ui.widgets.rows import RowsView
 from bayesgui.ui.widgets.veil import Veil
 from tests.networks import YES_NO, binary
 
@@ -230,9 +232,14 @@ def test_old_results_are_veiled_while_new_ones_are_computed(user, monkeypatch):
     user.observe("Forecast", "rainy")
     assert page.findChild(Veil).isVisible()
     assert not page.summary.text()
+    table = next(view for view in page.findChildren(RowsView) if view.isVisible())
+    table.copy()
+    assert not QApplication.clipboard().text()
     go_on.set()
     user.until(lambda: page.summary.text() == "Expected utility 56")
     assert not page.findChild(Veil).isVisible()
+    table.copy()
+    assert QApplication.clipboard().text()
 
 
 def test_every_page_copes_with_every_kind_of_model(user):

@@ -49,6 +49,35 @@ def test_arcs_are_named_as_the_cards_read(user):
     assert user.session.document.history.undoText() == "Add arc Visit to Asia → Smoker"
 
 
+def test_a_copy_can_be_told_from_its_original(user):
+    user.open("asia")
+    user.select("smoke")
+    user.keys("Ctrl+D", "Ctrl+D")
+    assert len({node.label for node in user.network}) == len(user.network) == 10
+
+
+@pytest.mark.parametrize("link", ["Numbers…", "+ Add state"])
+def test_a_link_for_states_copes_with_a_utility_that_is_being_named(user, link):
+    user.open("dentist")
+    user.select("Catch")
+    user.keys("Shift+U")
+    user.press(link)
+    assert user.network["Utility"].states == ()
+    assert user.network["Catch"].states == ("yes", "no")
+
+
+def test_a_page_that_objects_to_a_finding_follows_its_renaming(user):
+    user.open("dentist")
+    user.observe("Catch", "yes")
+    user.select("Catch")
+    user.menu("Network", "Which numbers matter?")
+    assert user.button("Retract Catch", user.window.bottom)
+    user.canvas.setFocus()
+    user.keys("F2")
+    user.type("Probe\n")
+    assert user.button("Retract Probe", user.window.bottom)
+
+
 def test_a_new_loop_is_brought_into_view(user):
     user.open("burglary")
     user.select("Earthquake")

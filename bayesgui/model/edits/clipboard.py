@@ -18,13 +18,19 @@ def fragment(model: Model, names: Collection[str], notes: Collection[int], prior
 
 
 def paste(model: Model, piece: Model) -> Model:
-    """The piece's nodes and notes come after the model's own, renamed where a name is taken."""
+    """The piece's nodes and notes come after the model's own, renamed where a label is taken."""
     taken, new_names = {*model.network.names, *piece.network.names}, {}
     for name in piece.network.names:
         if name in model.network:
             new_names[name] = fresh_name(name, taken)
             taken.add(new_names[name])
     piece = rename_nodes(piece, new_names)
+    labels = {node.label for node in model.network}
+    retitled = []
+    for node in piece.network:
+        title = fresh_name(node.title, labels) if node.title in labels else node.title
+        retitled.append(node if title == node.title else replace(node, title=title))
+        labels.add(retitled[-1].label)
     ours, theirs = model.diagram, piece.diagram
     diagram = Diagram(
         {**ours.positions, **theirs.positions},
@@ -32,5 +38,5 @@ def paste(model: Model, piece: Model) -> Model:
         ours.collapsed | theirs.collapsed,
         ours.notes + theirs.notes,
     )
-    network = model.network.with_nodes([*model.network, *piece.network])
+    network = model.network.with_nodes([*model.network, *retitled])
     return replace(model, network=network, diagram=diagram)

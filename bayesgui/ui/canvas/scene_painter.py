@@ -23,6 +23,8 @@ _MANY_ARCS = 120
 """Past this, they are faint hairlines."""
 _MANY_KEYWORDS = 60
 """Past this, their faint arcs add up to a dark wedge, so only those that matter now are drawn."""
+_LEADING = 24
+"""And these few, so that the class is seen to be joined to its words."""
 
 CardsPainter = Callable[[QPainter, Sequence[Card], Look], None]
 
@@ -84,8 +86,9 @@ def paint_arrow(painter: QPainter, points: Sequence[QPointF], head: QPolygonF, p
 
 
 def paint_wires(painter: QPainter, wires: Sequence[Wire], look: Look) -> None:
-    if sum(map(_is_to_keyword, wires)) > _MANY_KEYWORDS:
-        wires = [wire for wire in wires if not _is_to_keyword(wire) or _wire_style(wire, look)[0]]
+    if len(to_keywords := list(filter(_is_to_keyword, wires))) > _MANY_KEYWORDS:
+        idle = {wire.arc for wire in to_keywords[_LEADING:] if not _wire_style(wire, look)[0]}
+        wires = [wire for wire in wires if wire.arc not in idle]
     crowded = len(wires) > _MANY_ARCS
     groups: dict[tuple[int, str, float, Qt.PenStyle], list[Wire]] = defaultdict(list)
     for wire in wires:

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QPushButton, QWidget
 from bayesgui.analysis.readings import Status
 from bayesgui.model.errors import Error
 from bayesgui.model.progress import Progress
+from bayesgui.model.snapshot import Model
 from bayesgui.ui.problems import describe_problem
 from bayesgui.ui.state.derived import Derived
 from bayesgui.ui.state.jobs import Stopped
@@ -59,6 +60,7 @@ class ResultView(Placeholder, Generic[T]):
         self._presented: T | None = None
         self._again: Callable[[], None] = self.forget
         self._asking = False
+        self._asked_of: Model | None = None
         session.live.changed.connect(self._renew_offers)
 
     @property
@@ -68,6 +70,7 @@ class ResultView(Placeholder, Generic[T]):
     def need(self, inputs: tuple[object, ...], work: Callable[[Progress], T]) -> None:
         """Start the work, unless the inputs are those of last time."""
         self._again = partial(self.need, inputs, work)
+        self._asked_of = self._session.model
         self._asking, running = True, self.job.request
         self._derived.need(inputs, work)
         if self.job.request is not running:
@@ -77,7 +80,7 @@ class ResultView(Placeholder, Generic[T]):
 
     def forget(self) -> None:
         """Drop the value and its work. The content stays faded until the next `need`."""
-        self._again = self.forget  # it holds the last inputs, which may be large
+        self._again, self._asked_of = self.forget, None  # they hold inputs that may be large
         self._derived.forget()
         self._show()
 
@@ -135,7 +138,8 @@ class ResultView(Placeholder, Generic[T]):
 
     def _renew_offers(self) -> None:
         """The canvas may find the same problem later than this view, and it knows the way out."""
-        if self.isVisible() and self._derived.error:
+        is_current = self._asked_of is self._session.model  # beliefs hear of an edit before views
+        if self.isVisible() and self._derived.error and is_current:
             self._show()
 
     def _retry(self) -> None:

@@ -28,6 +28,7 @@ from PySide6.QtWidgets import (
 from bayesgui.ui.widgets.controls import tooltip
 from bayesgui.ui.widgets.fields import is_enter
 from bayesgui.ui.widgets.theme import colour, mix
+from bayesgui.ui.widgets.veil import is_veiled
 
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
@@ -111,6 +112,8 @@ class RowsView(QTableView):
         """The whole table for a spreadsheet or, of a very long one, the current row."""
         from bayesgui.formats.data.writing import rows_text
 
+        if is_veiled(self):
+            return
         whole = self.rows.size * len(self.rows.headings) <= MOST_COPIED_CELLS
         chosen = range(self.rows.size) if whole else [max(0, self.currentIndex().row())]
         cells = ([cell.text for cell in self._model.row(index)] for index in chosen)

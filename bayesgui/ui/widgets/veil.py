@@ -7,21 +7,27 @@ from PySide6.QtWidgets import QWidget
 from bayesgui.ui.widgets.theme import colour
 
 
+def is_veiled(widget: QWidget) -> bool:
+    """The veil stops the mouse. Whatever hands numbers out by key must ask."""
+    veils = widget.window().findChildren(Veil)
+    return any(veil.isVisible() and veil.over.isAncestorOf(widget) for veil in veils)
+
+
 class Veil(QWidget):
     def __init__(self, over: QWidget) -> None:
         super().__init__(over)
-        self._over = over
+        self.over = over
         over.installEventFilter(self)
         self.hide()
 
     def cover(self, covered: bool) -> None:
-        self.setGeometry(self._over.rect())
+        self.setGeometry(self.over.rect())
         self.setVisible(covered)
         self.raise_()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
-            self.setGeometry(self._over.rect())
+            self.setGeometry(self.over.rect())
         return False
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -14,6 +14,7 @@ from bayesgui.analysis.working.page import Page
 from bayesgui.analysis.working.text import to_text
 from bayesgui.ui.widgets.controls import menu_button
 from bayesgui.ui.widgets.theme import colour, theme
+from bayesgui.ui.widgets.veil import is_veiled
 
 _COPIES = {"As text": to_text, "As Markdown": to_markdown, "As LaTeX": to_latex}
 
@@ -76,7 +77,7 @@ class WorkingView(QTextBrowser):
             self._render()
 
     def _copy(self, form: str) -> None:
-        if self.page:
+        if self.page and not is_veiled(self):
             QApplication.clipboard().setText(_COPIES[form](self.page))
             self.copied.emit(f"Copied the working {form.replace('As', 'as')}.")
 

@@ -154,12 +154,18 @@ class NodeSection(View):
     def _ask_spans(self) -> None:
         from bayesgui.ui.panels.inspector.spans import ask_spans
 
+        if node := self._node_with_states():
+            ask_spans(self, self.session, node)
+
+    def _node_with_states(self) -> Node | None:
+        """Finishing what is being typed can rename the node, or select a new one."""
         finish_typing(self.window())
-        ask_spans(self, self.session, self.node)
+        return self._node if self._node and self._node.states else None
 
     def _add_state(self) -> None:
-        finish_typing(self.window())
-        node, count = self.node, len(self.node.states)
+        if not (node := self._node_with_states()):
+            return
+        count = len(node.states)
         state = fresh_name(f"state {count + 1}", node.states)
         editing.grow(
             self.session,
