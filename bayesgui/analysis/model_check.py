@@ -19,7 +19,7 @@ from bayesgui.model.tables import Table, Utilities
 class Topic(StrEnum):
     """Each value is a heading for its remarks."""
 
-    UNFILLED = "Never filled in"
+    UNFILLED = "Perhaps not filled in"
     IMPOSSIBLE = "States that can never occur"
     IDLE_ARC = "Arcs that make no difference"
     ALONE = "Not connected"

@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -41,8 +42,12 @@ def off_state(node: Node) -> int:
 
 def spans_of(node: Node) -> list[Span | None]:
     """For each state its own span, or else the number that is its name."""
-    spans = node.spans or (None,) * len(node.states)
-    return [span or _named_number(state) for state, span in zip(node.states, spans, strict=True)]
+    return list(_each_span(node))
+
+
+def has_mean(node: Node) -> bool:
+    """Whether every state is a number or a bounded interval. It stops at the first that is not."""
+    return all(span and math.isfinite(span.high - span.low) for span in _each_span(node))
 
 
 def moments(node: Node, belief: Floats) -> Moments | None:
@@ -61,6 +66,11 @@ def moments(node: Node, belief: Floats) -> Moments | None:
         mean = float(belief[possible] @ middle)
         variance = float(belief[possible] @ ((middle - mean) ** 2 + (high - low) ** 2 / 12))
     return Moments(mean, math.sqrt(variance)) if math.isfinite(variance) else None
+
+
+def _each_span(node: Node) -> Iterator[Span | None]:
+    spans = node.spans or (None,) * len(node.states)
+    return (span or _named_number(state) for state, span in zip(node.states, spans, strict=True))
 
 
 def _named_number(state: str) -> Span | None:

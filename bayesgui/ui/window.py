@@ -194,6 +194,8 @@ class Window(QMainWindow):
             self.tabs.show_panel("Timeline")
         elif self.session.model.target:
             self.tabs.show_panel("Classify")
+        elif self.tabs.tabText(self.tabs.currentIndex()) == "Timeline":
+            self.tabs.setCurrentIndex(0)
         self.canvas.introduce()
         self.canvas.setFocus()
 

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QMimeData, QPointF
+from PySide6.QtCore import QMimeData, QPointF, QRectF
 from PySide6.QtGui import QKeySequence, QPolygonF
 from PySide6.QtWidgets import QApplication
 
+from bayesgui.model.diagram import Point
 from bayesgui.model.edits import clipboard
 from bayesgui.model.edits.diagram import set_colour, shift
 from bayesgui.model.layout.placing import Side, align, complete, distribute
@@ -63,35 +64,43 @@ def _paste(window: "Window") -> None:
         else:
             window.session.tell("The clipboard holds no nodes, notes or rows of data.")
         return
-    copied, job = bytes(data.data(MIME_TYPE).data()), window.session.edit_job
-    job.start(
-        "Pasting",
-        lambda progress: complete(native.loads(copied, "The clipboard", progress)),
-        partial(_insert, window, "Paste"),
-    )
-    job.wait(0.02)
+    copied = bytes(data.data(MIME_TYPE).data())
+    _insert(window, "Paste", lambda: complete(native.loads(copied, "The clipboard")))
 
 
-def _insert(window: "Window", label: str, piece: Model) -> None:
-    """Where the piece was if that is in view, else in the middle; never exactly on a card."""
-    session, canvas = window.session, window.canvas
-    points = [*piece.diagram.positions.values(), *(note.position for note in piece.diagram.notes)]
-    bounds = QPolygonF([QPointF(*point) for point in points]).boundingRect().adjusted(-1, -1, 1, 1)
-    offset = (
-        QPointF()
-        if canvas.visible.intersects(bounds)
-        else canvas.visible.center() - bounds.center()
-    )
-    dx, dy = round(offset.x()), round(offset.y())
-    before = session.model
-    taken = {*before.diagram.positions.values(), *(note.position for note in before.diagram.notes)}
-    while any((x + dx, y + dy) in taken for x, y in points):
-        dx, dy = dx + 30, dy + 30
-    piece = shift(piece, piece.network.names, range(len(piece.diagram.notes)), dx, dy)
-    if session.edit(label, lambda model: clipboard.paste(model, piece)):
-        after = session.model
+def _duplicate(window: "Window") -> None:
+    piece = _selected_piece(window)
+    _insert(window, "Duplicate", lambda: piece)
+
+
+def _insert(window: "Window", label: str, piece: Callable[[], Model]) -> None:
+    session, visible = window.session, window.canvas.visible
+
+    def show(after: Model) -> None:
+        before = session.model
+        session.edit(label, lambda _: after)
         new_notes = range(len(before.diagram.notes), len(after.diagram.notes))
         session.selection.set([*list(after.network.names)[len(before.network) :], *new_notes])
+
+    def pasted(model: Model) -> Model:
+        return clipboard.paste(model, _placed(piece(), model, visible))
+
+    editing.edit_aside(session, session.edit_job, "Pasting", pasted, show)
+
+
+def _placed(piece: Model, model: Model, visible: QRectF) -> Model:
+    """Where the piece was if that is in view, else in the middle; never exactly on a card."""
+    points, taken = _corners(piece), _corners(model)
+    bounds = QPolygonF([QPointF(*point) for point in points]).boundingRect().adjusted(-1, -1, 1, 1)
+    offset = QPointF() if visible.intersects(bounds) else visible.center() - bounds.center()
+    dx, dy = round(offset.x()), round(offset.y())
+    while any((x + dx, y + dy) in taken for x, y in points):
+        dx, dy = dx + 30, dy + 30
+    return shift(piece, piece.network.names, range(len(piece.diagram.notes)), dx, dy)
+
+
+def _corners(model: Model) -> set[Point]:
+    return {*model.diagram.positions.values(), *(note.position for note in model.diagram.notes)}
 
 
 def _select_all(window: "Window") -> None:
@@ -148,7 +157,7 @@ COPY = Action("Copy", partial(_where_typing, "copy", _copy), (Key.Copy,), on_can
 PASTE = Action("Paste", partial(_where_typing, "paste", _paste), (Key.Paste,), on_canvas=True)
 DUPLICATE = Action(
     "Duplicate",
-    lambda w: _insert(w, "Duplicate", _selected_piece(w)),
+    _duplicate,
     ("Ctrl+D",),
     _can_copy,
     on_canvas=True,

@@ -132,11 +132,7 @@ def _footer(node: Node, reading: Reading) -> str:
         return ""
     found = reading.moments_of(node)
     about = "≈ " * bool(reading.errors)
-    return (
-        f"mean {about}{_amount(found.mean)}   sd {found.deviation:.3g}"
-        if found
-        else "open-ended, so no mean"
-    )
+    return f"mean {about}{_amount(found.mean)}   sd {found.deviation:.3g}" if found else NO_NUMBER
 
 
 def _roughly(probability: float) -> str:

@@ -1,4 +1,4 @@
-"""Painting a whole scene, for the window and for pictures."""
+"""Painting a whole scene in the window. Pictures use the same parts."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
@@ -42,7 +42,7 @@ def paint_scene(
     scene: Scene,
     look: Look,
     visible: QRectF,
-    paint_cards: CardsPainter = paint_as_vectors,
+    paint_cards: CardsPainter,
 ) -> None:
     """The painter is in scene coordinates."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -50,7 +50,8 @@ def paint_scene(
     for index, sticker in enumerate(scene.stickers):
         if sees(sticker.rect):
             paint_note(painter, sticker, index in look.selected, look.zoom)
-    paint_wires(painter, [wire for wire in scene.wires.values() if sees(wire.bounds)], look)
+    wires = [wire for wire in scene.wires.values() if sees(wire.bounds)]
+    paint_wires(painter, _thinned(wires, look), look)
     cards = [card for card in scene.cards.values() if sees(card.bounds)]
     if look.zoom < BLOCKS_BELOW_ZOOM:
         _paint_blocks(painter, cards, look)
@@ -86,9 +87,6 @@ def paint_arrow(painter: QPainter, points: Sequence[QPointF], head: QPolygonF, p
 
 
 def paint_wires(painter: QPainter, wires: Sequence[Wire], look: Look) -> None:
-    if len(to_keywords := list(filter(_is_to_keyword, wires))) > _MANY_KEYWORDS:
-        idle = {wire.arc for wire in to_keywords[_LEADING:] if not _wire_style(wire, look)[0]}
-        wires = [wire for wire in wires if wire.arc not in idle]
     crowded = len(wires) > _MANY_ARCS
     groups: dict[tuple[int, str, float, Qt.PenStyle], list[Wire]] = defaultdict(list)
     for wire in wires:
@@ -109,6 +107,14 @@ def paint_wires(painter: QPainter, wires: Sequence[Wire], look: Look) -> None:
         if wire.arc.lag:
             role = "accent" if wire.arc in look.selected else "border"
             _paint_pill(painter, wire.middle, f"t − {wire.arc.lag}", role)
+
+
+def _thinned(wires: list[Wire], look: Look) -> list[Wire]:
+    """For the window only. A picture keeps every arc, since its reader cannot select one."""
+    if len(to_keywords := list(filter(_is_to_keyword, wires))) <= _MANY_KEYWORDS:
+        return wires
+    idle = {wire.arc for wire in to_keywords[_LEADING:] if not _wire_style(wire, look)[0]}
+    return [wire for wire in wires if wire.arc not in idle]
 
 
 def _is_to_keyword(wire: Wire) -> bool:

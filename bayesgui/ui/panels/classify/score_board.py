@@ -82,7 +82,7 @@ class ScoreBoard(QWidget):
             "Log loss is the mean of −ln P(actual class): lower is better."
         )
         self._matrix.show_rows(confusion_rows(scores))
-        modes, few = QHeaderView.ResizeMode, len(states) <= 3
+        modes, few = QHeaderView.ResizeMode, len(states) <= 3 and sum(map(len, states)) <= 16
         header = self._matrix.horizontalHeader()
         header.setSectionResizeMode(modes.Stretch if few else modes.Interactive)
         header.setSectionResizeMode(0, modes.Interactive)
