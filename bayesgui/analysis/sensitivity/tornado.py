@@ -51,7 +51,6 @@ class Tornado:
         order = order[(widths > rounding)[order]]
         self._places = places[order]
         self._numbers = np.vstack([values, tried, results, sweeps.derivatives(places)]).T[order]
-        self.examined = len(places)
         """How many numbers were tried, with a bar or without."""
 
     def __len__(self) -> int:
