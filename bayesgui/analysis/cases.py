@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from bayesgui.formats.data.reading import DATA_SUFFIXES
 from bayesgui.formats.data.writing import Coded, Columns, write_blocks
+from bayesgui.formats.suffixes import DATA_SUFFIXES
 from bayesgui.inference.sampling import forward
 from bayesgui.model.arrays import Ints
 from bayesgui.model.building import chance

@@ -12,7 +12,7 @@ from bayesgui.formats.data.cells import name_key
 from bayesgui.formats.data.reading import DEFAULTS, expecting, parse_data, read_data
 from bayesgui.formats.data.states import state_indices
 from bayesgui.formats.data.table import MISSING, Column, Data, ReadOptions, Role
-from bayesgui.formats.data.workbook import WORKBOOK_SUFFIXES
+from bayesgui.formats.suffixes import FASTA_SUFFIXES, WORKBOOK_SUFFIXES
 from bayesgui.formats.symbols import (
     GAP_MARKS,
     fasta_alphabet,
@@ -29,7 +29,6 @@ from bayesgui.model.observations import unknown_symbol
 from bayesgui.model.phrasing import counted, listed
 from bayesgui.model.progress import Progress, silent
 
-FASTA_SUFFIXES = (".fa", ".fasta", ".fna", ".faa", ".fas")
 ID_COLUMN = "Sequence"
 MOST_SYMBOLS = 1000
 

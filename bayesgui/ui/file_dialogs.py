@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from bayesgui.formats.suffixes import DATA_SUFFIXES, FASTA_SUFFIXES
 from bayesgui.ui.state.settings import last_folder, remember_folder
 from bayesgui.ui.widgets.messages import ask
 
@@ -17,10 +18,8 @@ class FileKind(NamedTuple):
     """With their dots. The first is the one to save with."""
 
 
-DATA_KIND = FileKind(
-    "Data", (".csv", ".tsv", ".tab", ".txt", ".data", ".cas", ".xlsx", ".xls", ".ods")
-)
-SEQUENCE_KIND = FileKind("FASTA", (".fa", ".fasta", ".fna", ".faa", ".fas"))
+DATA_KIND = FileKind("Data", DATA_SUFFIXES)
+SEQUENCE_KIND = FileKind("FASTA", FASTA_SUFFIXES)
 CSV_KIND = FileKind("Table for a spreadsheet", (".csv", ".tsv"))
 
 

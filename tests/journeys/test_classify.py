@@ -295,3 +295,8 @@ def test_a_temporal_model_is_sent_to_the_timeline(user):
     user.panel("Classify", "Fit tables")
     user.press("Go to Timeline")
     assert user.window.tabs.tabText(user.window.tabs.currentIndex()) == "Timeline"
+
+
+def test_the_window_takes_the_same_data_files_as_the_reader(user):
+    drop(user, "fruit.dat", "Fruit,Colour\napple,red\nlime,green\napple,green\n")
+    assert user.find("Rows of data").rows.size == 3

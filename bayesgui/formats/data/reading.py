@@ -14,14 +14,14 @@ from bayesgui.formats.data.numbers import decimal_mark
 from bayesgui.formats.data.roles import holds_row_numbers
 from bayesgui.formats.data.rows import case_rows, holding
 from bayesgui.formats.data.table import Data, NameFinder, ReadOptions, Role, unknown_column
-from bayesgui.formats.data.workbook import WORKBOOK_SUFFIXES, read_sheet
+from bayesgui.formats.data.workbook import read_sheet
+from bayesgui.formats.suffixes import WORKBOOK_SUFFIXES
 from bayesgui.formats.text import read_text
 from bayesgui.model.errors import Error, FileError
 from bayesgui.model.network import Network
 from bayesgui.model.phrasing import counted
 from bayesgui.model.progress import Progress, part, silent
 
-DATA_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".data", ".dat", ".cas", *WORKBOOK_SUFFIXES)
 DEFAULTS = ReadOptions()
 _HEAD_CELLS = 2000
 

@@ -18,7 +18,6 @@ from bayesgui.model.progress import Progress
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet
 
-WORKBOOK_SUFFIXES = (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 _CELLS_AT_ONCE = 20_000
 
 

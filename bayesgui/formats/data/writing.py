@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from bayesgui.formats.atomic import atomic_write
 from bayesgui.formats.catalogue import FORMATS
 from bayesgui.formats.data.cells import guarded
-from bayesgui.formats.data.workbook import WORKBOOK_SUFFIXES
+from bayesgui.formats.suffixes import WORKBOOK_SUFFIXES
 from bayesgui.model.arrays import Ints
 from bayesgui.model.errors import FileError
 from bayesgui.model.progress import Progress, silent
